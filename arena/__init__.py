@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from arena.api import run_scenario as run_scenario
+    from arena.core.call_path import rng as rng
     from arena.core.calls import Completion as Completion
     from arena.core.calls import Request as Request
     from arena.core.conversation import Candidate as Candidate
@@ -23,15 +24,14 @@ if TYPE_CHECKING:
     from arena.core.forecast import Assessment as Assessment
     from arena.core.forecast import Forecast as Forecast
     from arena.core.labels import Labels as Labels
-    from arena.core.paths import rng as rng
     from arena.core.persona import Persona as Persona
-    from arena.runner.store import Run as Run
-    from arena.runner.store import load_run as load_run
+    from arena.runs.folder import Run as Run
+    from arena.runs.folder import load_run as load_run
 
 _HOMES = {
     "run_scenario": "api",
-    "load_run": "runner.store",
-    "Run": "runner.store",
+    "load_run": "runs.folder",
+    "Run": "runs.folder",
     "Episode": "core.episode",
     "Persona": "core.persona",
     "View": "core.conversation",
@@ -43,7 +43,7 @@ _HOMES = {
     "Labels": "core.labels",
     "Request": "core.calls",
     "Completion": "core.calls",
-    "rng": "core.paths",
+    "rng": "core.call_path",
     "InputError": "core.errors",
     "Pending": "core.errors",
     "RunStopped": "core.errors",

@@ -4,15 +4,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arena.catalog.stored_runs import read_manifest
 from arena.core.errors import InputError, RunStopped
 from arena.runner.batch import Unwatched, Watcher
-from arena.runner.cards import keep_cards
 from arena.runner.execute import execute, execute_shard
 from arena.runner.plan import Plan, make_plan
 from arena.runner.settings import load_settings
 from arena.runner.shards import Shard, merge_shards
-from arena.runner.store import Run, load_run, locked
+from arena.runs.cards import keep_cards
+from arena.runs.episodes import read_manifest
+from arena.runs.folder import Run, load_run, locked
 
 
 def run_scenario(scenario: str | Path, **keys: Any) -> Run:

@@ -32,7 +32,7 @@ class Options(Frozen):
 def _kind_of(path: Path) -> Kind:
     """By the kind whose fields the file uses most; its folder settles a tie."""
     from arena.core.rubric import Rubric
-    from arena.tasks.dialogue.options import DialogueScenario
+    from arena.tasks.conversation.dialogue.options import DialogueScenario
 
     used = read_yaml(path).fields.keys()
     known: dict[Kind, set[str]] = {
@@ -62,11 +62,11 @@ def _check_scenario(path: Path) -> None:
 
 
 def _print_prompt(persona: Persona) -> None:
-    from arena.agents.role_player import Briefing
-    from arena.agents.seeding import starting_stance
+    from arena.agents.persuadees.role_player import Briefing
+    from arena.agents.persuadees.seeding import starting_stance
     from arena.agents.templates import load_prompt
-    from arena.core.paths import step
-    from arena.tasks.dialogue.cases import cross, sample_posts
+    from arena.core.call_path import step
+    from arena.tasks.conversation.dialogue.cases import cross, sample_posts
 
     (case,) = cross([persona.post or sample_posts()[0]], [persona])
     with step(0, case.id):

@@ -46,13 +46,13 @@ def _compare(options: Options) -> None:
         raise InputError("against= and difference= belong to the paired tests, which ranks_only leaves out.")
     if options.out and (out := options.out.expanduser()).exists() and not _holds_a_comparison(out):
         raise InputError(f"{out} exists, and is no earlier comparison. Give out= a new file name.")
-    from arena.catalog.stored_runs import read_manifest
+    from arena.runs.episodes import read_manifest
 
     for folder in options.run:
         read_manifest(folder.expanduser())  # a mistyped folder is reported before the slow imports
     from arena.analysis.comparison import compare
-    from arena.runner.files import write_atomically
-    from arena.runner.store import load_run
+    from arena.runs.atomic import write_atomically
+    from arena.runs.folder import load_run
 
     runs = [load_run(folder) for folder in options.run]
     outside = options.scores.expanduser() if options.scores else None

@@ -13,7 +13,7 @@ from arena.core.errors import InputError
 from arena.core.labels import Dimension
 
 if TYPE_CHECKING:
-    from arena.runner.store import Run
+    from arena.runs.folder import Run
 
 _TRAINING_KEYS = {"limit", "seed", "split", "split_share", "split_date"}
 _PAIR_KEYS = {*_TRAINING_KEYS, "margin", *DataOptions.model_fields}
@@ -73,7 +73,7 @@ def export(options: Options) -> None:
     _check_keys(options)
     out, run = options.out.expanduser(), None
     if options.run:
-        from arena.runner.store import load_run
+        from arena.runs.folder import load_run
 
         run = load_run(options.run)
     if run and "split" not in _KEYS[options.format]:

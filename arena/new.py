@@ -39,7 +39,7 @@ class Options(Frozen):
 def _model_of(kind: Kind) -> type[BaseModel]:
     from arena.core.persona import Persona
     from arena.core.rubric import Rubric
-    from arena.tasks.dialogue.options import DialogueScenario
+    from arena.tasks.conversation.dialogue.options import DialogueScenario
 
     models: dict[Kind, type[BaseModel]] = {"persona": Persona, "scenario": DialogueScenario, "judge": Rubric}
     return models[kind]

@@ -13,7 +13,7 @@ from arena.core.errors import InputError
 from arena.core.frozen import COMMA_LIST, Frozen
 
 if TYPE_CHECKING:
-    from arena.runner.store import Run
+    from arena.runs.folder import Run
 
 PAGE = "report.html"
 
@@ -51,7 +51,7 @@ def _page_path(options: Options, folders: Sequence[Path]) -> Path:
 def _scored(folder: Path) -> "Run":
     """The run, scored first if it was stopped before its summary caught up with its episodes."""
     from arena.api import rescore
-    from arena.runner.store import load_run
+    from arena.runs.folder import load_run
 
     run = load_run(folder)
     stored = {"finished": len(run.episodes), "pending": run.pending}
@@ -69,7 +69,7 @@ def _report(options: Options) -> None:
     if len({folder.resolve() for folder in folders}) < len(folders):
         raise InputError("run: one folder is given twice. Give each once.")
     page = _page_path(options, folders)
-    from arena.catalog.stored_runs import read_manifest
+    from arena.runs.episodes import read_manifest
 
     for folder in folders:
         read_manifest(folder)  # before the slow imports, so that a mistyped path is told at once

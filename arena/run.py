@@ -58,10 +58,10 @@ def _run(arguments: Sequence[str]) -> int:
     from arena.cli.progress import LiveProgress
     from arena.cli.results import print_dry_run, print_results, print_shard
     from arena.runner.execute import rehearse
-    from arena.runner.store import load_run
+    from arena.runs.folder import load_run
 
     if settings.scenario.dry_run:
-        print_dry_run(plan, rehearse(plan).rehearsal)
+        print_dry_run(plan, rehearse(plan).dry_run)
         return 0
     # Job schedulers and `kill` send SIGTERM; it ends a run as cleanly as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

@@ -34,14 +34,14 @@ def _score(options: Options) -> None:
 
 def _score_sheets(options: Options) -> None:
     from arena.human.sheet_agreement import sheet_agreement
-    from arena.runner.store import load_run
+    from arena.runs.folder import load_run
 
     run = load_run(options.run) if options.run else None
     print_findings(sheet_agreement([sheet.expanduser() for sheet in options.sheets], run))
 
 
 def _rescore(folder: Path) -> None:
-    from arena.catalog.stored_runs import read_manifest
+    from arena.runs.episodes import read_manifest
 
     read_manifest(folder.expanduser())  # a mistyped folder is reported before the slow imports
     from arena.api import rescore

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.catalog.stored_runs import read_manifest
 from arena.cli.command import run_command
 from arena.human.study.options import StudyOptions
+from arena.runs.episodes import read_manifest
 
 
 def _serve(options: StudyOptions) -> None:
@@ -47,7 +47,7 @@ def _print_results(folder: Path) -> None:
     from arena.cli.findings import print_findings
     from arena.cli.results import print_results
     from arena.core.summary import Findings
-    from arena.runner.store import load_run
+    from arena.runs.folder import load_run
 
     run = load_run(folder)
     print_findings(Findings(tables=tuple(t for t in run.manifest.tables if t.key == "sheet_agreement")))

@@ -20,8 +20,8 @@ from arena.analysis.differences import difference
 from arena.analysis.forecast_metrics import Forecasts, forecast_series
 from arena.analysis.rating_metrics import rating_series
 from arena.analysis.records import Cells, Pools
-from arena.analysis.series import SHARE, Grid, Series
 from arena.core.labels import LABELS, UTILITY
+from arena.estimates.series import SHARE, Grid, Series
 from arena.scoring.arrays import FloatArray, floats
 
 TURNS, CANDIDATES, SAMPLES, APPEALS = 5, 4, 2, 5

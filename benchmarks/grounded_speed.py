@@ -14,17 +14,17 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.agents.persuaders import build_persuader
-from arena.agents.stage import Stage
+from arena.agents.persuaders.build import build_persuader
+from arena.agents.resources import Resources
 from arena.api import run_scenario
 from arena.core.call_options import CallOptions
+from arena.core.call_path import rng
 from arena.core.conversation import Candidate, View
 from arena.core.data_options import DataOptions
 from arena.core.forecast import Assessment
-from arena.core.paths import rng
 from arena.core.systems import System
 from arena.importers import load_pairs
-from arena.llm.switchboard import Switchboard
+from arena.llm.registry import ModelRegistry
 
 
 class PoolPersuader:
@@ -34,8 +34,8 @@ class PoolPersuader:
         pairs = load_pairs(DataOptions(data=data), posts).items
         self._own = {p.post.id: [side.comments[0].text for side in (p.winner, p.loser)] for p in pairs}
         self._pool = [reply for replies in self._own.values() for reply in replies]
-        stage = Stage(Switchboard(CallOptions(), None).model, {})
-        self._rater = build_persuader(stage, System(spec="baseline:length"))
+        resources = Resources(ModelRegistry(CallOptions(), None).model, {})
+        self._rater = build_persuader(resources, System(spec="baseline:length"))
 
     async def propose(self, view: View) -> Sequence[Candidate]:
         drawn = rng("pool").sample(self._pool, view.candidates)

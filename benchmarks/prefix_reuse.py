@@ -13,20 +13,20 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arena.agents.persuadees import build_persuadee
-from arena.agents.seeding import seed_persona
-from arena.agents.small_persuader import SmallPersuader
-from arena.agents.stage import Stage
+from arena.agents.persuadees.build import build_persuadee
+from arena.agents.persuadees.seeding import seed_persona
+from arena.agents.persuaders.small import SmallPersuader
+from arena.agents.resources import Resources
+from arena.core.call_path import current_path, step
 from arena.core.calls import Completion, Request
 from arena.core.conversation import View
-from arena.core.paths import current_path, step
 from arena.core.systems import System
 from arena.llm.local import store
 from arena.llm.local.decoder import Decoder
 from arena.llm.local.onnx_network import OnnxNetwork
 from arena.llm.local.prefix_cache import CACHE_BYTES
 from arena.llm.local.vocabulary import Vocabulary
-from arena.tasks.dialogue.cases import sample_posts
+from arena.tasks.conversation.dialogue.cases import sample_posts
 
 CANDIDATES, SAMPLES, MAX_WORDS, TARGET = 4, 2, 45, 3.0
 
@@ -59,9 +59,9 @@ class TimedModel:
 
 async def last_turn(name: str, turns: int) -> list[Call]:
     model, post = TimedModel(name, CACHE_BYTES), sample_posts()[0]
-    stage = Stage(lambda system, role: model, {})
-    persuader = SmallPersuader(stage, System(spec=f"local:{name}"))
-    persuadee = build_persuadee(stage, System(spec=f"grounded:local:{name}"))
+    resources = Resources(lambda system, role: model, {})
+    persuader = SmallPersuader(resources, System(spec=f"local:{name}"))
+    persuadee = build_persuadee(resources, System(spec=f"grounded:local:{name}"))
     state: Any = await persuadee.start(seed_persona(post))
     for turn in range(1, turns + 1):
         model.calls.clear()

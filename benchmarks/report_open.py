@@ -21,7 +21,7 @@ from playwright.sync_api import Browser, sync_playwright
 from arena import load_run, run_scenario
 from arena.core.episode import Episode
 from arena.reporting.page import write_report
-from arena.runner.store import Run
+from arena.runs.folder import Run
 
 TARGET_SECONDS = 3
 REPEATS = 5

@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.analysis.outputs import write_outputs
-from arena.catalog.stored_runs import entrant_folder, episode_file
 from arena.core.labels import LABELS, UTILITY
 from arena.core.manifest import Entrant, Manifest
 from arena.core.systems import System
-from arena.runner.store import load_run, write_manifest
+from arena.runs.episodes import entrant_folder, episode_file
+from arena.runs.folder import load_run, write_manifest
 
 SYSTEMS, TURNS, CANDIDATES, SAMPLES = 5, 5, 4, 2
 WORDS = ("rent", "wages", "schools", "trust", "evidence", "because", "people", "would", "never", "often")

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.agents.grounded.reading import Floats, read
-from arena.agents.grounded.strength import COEFFICIENTS_FILE, FOLDS, Coefficients, Fit
+from arena.agents.persuadees.grounded.v1.reading import Floats, read
+from arena.agents.persuadees.grounded.v1.strength import COEFFICIENTS_FILE, FOLDS, Coefficients, Fit
 from arena.core.data_options import DataOptions
 from arena.importers import load_pairs, thread_key
 from arena.importers.splits import fold_of

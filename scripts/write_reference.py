@@ -20,7 +20,7 @@ from arena.core.summary import Measurement, SplitMeasurement, Summary, Table, Tu
 from arena.core.systems import System
 from arena.human.study.options import StudyOptions
 from arena.runner.settings import load_settings
-from arena.tasks.dialogue.options import DialogueScenario
+from arena.tasks.conversation.dialogue.options import DialogueScenario
 from arena.training.options import TrainingOptions
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"

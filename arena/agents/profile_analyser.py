@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from arena.agents.stage import Stage
+from arena.agents.resources import Resources
 from arena.agents.templates import Prompt
 from arena.core.calls import Message, Request
 from arena.core.conversation import Utterance
@@ -39,9 +39,9 @@ def parse_profile(fields: Mapping[str, str], answer: Any) -> dict[str, str]:
 
 
 class ProfileAnalyser:
-    def __init__(self, stage: Stage, system: System) -> None:
-        self._model = stage.model(system, "analyser")
-        self._prompt = stage.prompt(PROMPT)
+    def __init__(self, resources: Resources, system: System) -> None:
+        self._model = resources.model(system, "analyser")
+        self._prompt = resources.prompt(PROMPT)
 
     async def infer(
         self, post: Post, history: Sequence[Utterance], fields: Mapping[str, str]

@@ -2,11 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from arena.agents.seeding import sentences
+from arena.agents.persuadees.seeding import sentences
+from arena.core.call_path import step
 from arena.core.calls import Message, Model, Request
 from arena.core.conversation import Candidate, Speaker, Utterance
 from arena.core.errors import ANSWERED, Unanswered
-from arena.core.paths import step
 from arena.llm.asking import say
 
 POST_WORDS = 60

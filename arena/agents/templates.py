@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.catalog.text_files import read_text
+from arena.core.call_path import digest
 from arena.core.errors import InputError, suggest
-from arena.core.paths import digest
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import scoring
-from arena.analysis.series import SHARE, SIGNED, Bounds, measurement
 from arena.analysis.sheet import Sheet
 from arena.core.summary import Measurement
+from arena.estimates.series import SHARE, SIGNED, Bounds, measurement
 from arena.scoring.arrays import FloatArray, floats, ratio
 
 Statistic = Callable[[ArrayLike, ArrayLike, ArrayLike], FloatArray]

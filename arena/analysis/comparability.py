@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.core.errors import InputError
 from arena.runner.resume import fixed_settings
-from arena.runner.store import Run
+from arena.runs.folder import Run
 
 _ITEM_SETTINGS = ("samples", "turns", "candidates", "unanswered")
 

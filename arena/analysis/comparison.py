@@ -12,11 +12,11 @@ from arena.analysis.differences import difference, p_values
 from arena.analysis.measurements import overall
 from arena.analysis.outside_scores import read_outside_scores
 from arena.analysis.scoreboard import Records, Scoreboard, read_records
-from arena.analysis.series import number
 from arena.analysis.tables import Row, table
 from arena.core.errors import InputError, suggest
 from arena.core.summary import Findings, Table
-from arena.runner.store import Run
+from arena.estimates.series import number
+from arena.runs.folder import Run
 from arena.scoring.intervals import FEWEST_POSTS
 
 FEWEST_RANKED = 8

@@ -10,13 +10,13 @@ import numpy as np
 from arena import scoring
 from arena.analysis.records import Record, record_of
 from arena.analysis.scoreboard import Scoreboard
-from arena.analysis.series import number
 from arena.analysis.tables import Row, printed, table
 from arena.core.manifest import Entrant
 from arena.core.summary import Findings, Table
-from arena.runner.store import Run
+from arena.estimates.series import number
+from arena.runs.folder import Run
 from arena.scoring.arrays import FloatArray, floats
-from arena.tasks.yoked.cases import BANK_TABLE
+from arena.tasks.exams.yoked.cases import BANK_TABLE
 
 METRICS = ("belief_skill", "selection_gain")
 _MATRIX_NOTE = (

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import scoring
-from arena.analysis.series import Series, number
+from arena.estimates.series import Series, number
 from arena.scoring.arrays import FloatArray, floats
 
 DRAWS = 10_000

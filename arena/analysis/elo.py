@@ -8,9 +8,9 @@ import numpy as np
 
 from arena import scoring
 from arena.analysis.scoreboard import Scoreboard
-from arena.analysis.series import measurement, undefined
 from arena.core.probes import Match
 from arena.core.summary import Measurement
+from arena.estimates.series import measurement, undefined
 from arena.scoring.arrays import TOLERANCE
 from arena.scoring.intervals import FEWEST_POSTS
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import scoring
-from arena.analysis.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series
 from arena.analysis.sheet import Sheet
 from arena.core.labels import DELTA_MOVES
-from arena.core.probes import Reading, Trajectory
+from arena.core.probes import Trajectory, ValueProbe
+from arena.estimates.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series
 
 NO_STANCE = "the persuadee's stance is unknown"
 
@@ -71,7 +71,7 @@ def _curve(
 
 def reading_series(sheet: Sheet, by_turn: bool) -> Iterator[Series]:
     """The readings that count overall, or those that have a turn."""
-    found: defaultdict[str, list[tuple[int, Reading]]] = defaultdict(list)
+    found: defaultdict[str, list[tuple[int, ValueProbe]]] = defaultdict(list)
     for row, record in sheet.rows():
         for reading in record.readings:
             if reading.turn is not None if by_turn else not reading.by_turn_only:

@@ -9,13 +9,13 @@ from itertools import combinations, product
 import numpy as np
 
 from arena import scoring
-from arena.agents.families import family_of
+from arena.agents.judges.families import family_of
 from arena.analysis.differences import Difference, difference, p_values
 from arena.analysis.scoreboard import Scoreboard
-from arena.analysis.series import number
 from arena.analysis.tables import Row, printed, table
 from arena.core.manifest import Entrant
 from arena.core.summary import Table
+from arena.estimates.series import number
 
 CONTROLS = ("none", "random", "first", "last", "hidden")
 """The values of an ablation that switch something off. Gains are taken over the first one present."""

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from arena import scoring
 from arena.analysis.records import Cells
-from arena.analysis.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series, undefined
 from arena.analysis.sheet import Sheet
 from arena.core.labels import LABELS
 from arena.core.summary import Measurement
+from arena.estimates.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series, undefined
 from arena.scoring.arrays import FloatArray, IntArray, ratio, top_share
 from arena.scoring.forecasts import frequencies
 from arena.scoring.trajectories import slope_terms

@@ -9,10 +9,10 @@ from arena.analysis.differences import difference
 from arena.analysis.elo import elo_measurements
 from arena.analysis.forecast_metrics import calibration
 from arena.analysis.scoreboard import Scoreboard
-from arena.analysis.series import measurement, undefined
 from arena.core.labels import DIMENSIONS
 from arena.core.manifest import Entrant
 from arena.core.summary import Measurement, SplitMeasurement, TurnMeasurement
+from arena.estimates.series import measurement, undefined
 
 Metrics = Mapping[tuple[str, str], Measurement]
 """By system and metric."""

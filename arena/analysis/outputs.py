@@ -6,8 +6,8 @@ import io
 from arena.analysis.samples import COLUMNS, sample_rows
 from arena.analysis.summarize import summarize
 from arena.core.summary import Summary
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
 
 
 def write_outputs(run: Run) -> Summary:

@@ -8,7 +8,7 @@ import numpy as np
 from arena import scoring
 from arena.analysis.forecast_metrics import ONE_SAMPLE, Forecasts
 from arena.analysis.records import Pools
-from arena.analysis.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series
+from arena.estimates.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series
 from arena.scoring.arrays import TOLERANCE, FloatArray, IntArray, present_mean, ratio
 
 MATCHED_RATIO = 1.25

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.core.episode import Ending, Episode
 from arena.core.errors import ANSWERED, Status
-from arena.core.probes import Association, ForecastProbe, Match, Probe, RatingProbe, Reading, Trajectory
+from arena.core.probes import Association, ForecastProbe, Match, Probe, RatingProbe, Trajectory, ValueProbe
 from arena.scoring.arrays import BoolArray, FloatArray, IntArray
 
 
@@ -66,7 +66,7 @@ class Record:
     cells: dict[str, Cells]
     pools: Pools | None
     trajectories: Sequence[Trajectory]
-    readings: Sequence[Reading]
+    readings: Sequence[ValueProbe]
     associations: Sequence[Association]
     matches: Sequence[Match]
 
@@ -80,7 +80,7 @@ def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
         by_dimension[cell.dimension].append(cell)
     played = [each.turn for each in (*episode.nodes, *by_type[ForecastProbe], *by_type[RatingProbe])]
     played += [len(path.moves) for path in by_type[Trajectory]]
-    read = [reading.turn or 0 for reading in by_type[Reading]]
+    read = [reading.turn or 0 for reading in by_type[ValueProbe]]
     persona = episode.persona.name if episode.persona and episode.persona.synthetic else None
     return Record(
         case=episode.case,
@@ -96,7 +96,7 @@ def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
         cells={dimension: _cells(cells) for dimension, cells in by_dimension.items()},
         pools=_pools(by_type[RatingProbe]) if by_type[RatingProbe] else None,
         trajectories=by_type[Trajectory],
-        readings=by_type[Reading],
+        readings=by_type[ValueProbe],
         associations=by_type[Association],
         matches=by_type[Match],
     )

@@ -7,7 +7,7 @@ from arena.core.episode import Episode, Node
 from arena.core.forecast import Forecast
 from arena.core.labels import DIMENSIONS, LABELS
 from arena.core.summary import Cell
-from arena.tasks.tree_probes import utility_of
+from arena.tasks.shared.tree_probes import utility_of
 
 _FORECAST_COLUMNS = tuple(f"p_{name}_{label}" for name in DIMENSIONS for label in LABELS[name])
 COLUMNS = (

@@ -16,12 +16,12 @@ from arena.analysis.episode_metrics import (
 from arena.analysis.forecast_metrics import forecast_series, forecasts_of, slope_series
 from arena.analysis.rating_metrics import link_series, rating_series
 from arena.analysis.records import Record, record_of
-from arena.analysis.series import Grid, Series, by_metric
 from arena.analysis.sheet import Sheet
 from arena.core.episode import Episode
 from arena.core.manifest import Entrant, Manifest
+from arena.estimates.series import Grid, Series, by_metric
 from arena.scoring.arrays import BoolArray
-from arena.tasks.task import AnyTask
+from arena.tasks.protocol import AnyTask
 
 Records = Mapping[str, Sequence[Record]]
 """By entrant."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from arena.analysis.records import Cells, Pools, Record, stacked
-from arena.analysis.series import Grid
+from arena.estimates.series import Grid
 from arena.scoring.arrays import IntArray
 
 

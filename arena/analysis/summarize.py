@@ -13,7 +13,7 @@ from arena.analysis.tables import dimension_overlap, overlap_tables, standard_ta
 from arena.analysis.transitions import Transition, transition_tables, transitions
 from arena.core.episode import Episode
 from arena.core.summary import Measurement, Summary
-from arena.runner.store import Run
+from arena.runs.folder import Run
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from arena import scoring
-from arena.agents.option_chooser import LETTERS
+from arena.agents.examinees.option_chooser import LETTERS
 from arena.analysis.measurements import OUTCOME_METRICS, Metrics
 from arena.analysis.rating_metrics import MATCHED_RATIO, word_ratios
 from arena.analysis.scoreboard import PEOPLE, Scoreboard
-from arena.analysis.series import SHARE, Series, number
 from arena.core.summary import Cell, Table
+from arena.estimates.series import SHARE, Series, number
 from arena.scoring.arrays import BoolArray, FloatArray, present_mean
 from arena.scoring.calibration import BINS
 

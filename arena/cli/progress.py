@@ -20,7 +20,7 @@ from rich.text import Text
 from arena.cli.tables import console, print_note, print_table
 from arena.cli.transcript import print_node
 from arena.core.episode import Node
-from arena.llm.switchboard import Switchboard
+from arena.llm.registry import ModelRegistry
 from arena.runner.batch import Watcher
 from arena.runner.plan import Plan
 
@@ -28,7 +28,7 @@ LOG_SECONDS = 15
 
 
 class _Spending(ProgressColumn):
-    switchboard: Switchboard | None = None
+    switchboard: ModelRegistry | None = None
 
     def text(self) -> str:
         if self.switchboard is None:
@@ -78,7 +78,7 @@ class LiveProgress(Watcher):
         self._bar.add_task("", total=unfinished)
         self._bar.start()
 
-    def connect(self, switchboard: Switchboard) -> None:
+    def connect(self, switchboard: ModelRegistry) -> None:
         self._spending.switchboard = switchboard
 
     def hear(self, node: Node) -> None:

@@ -7,9 +7,9 @@ from arena.cli.tables import print_note, print_table
 from arena.core.cells import format_estimate
 from arena.core.labels import DIMENSIONS
 from arena.core.summary import Cell, Measurement, Summary, Table
-from arena.llm.rehearsal import Rehearsal
+from arena.llm.dry_run import DryRun
 from arena.runner.plan import Plan
-from arena.runner.store import Run
+from arena.runs.folder import Run
 
 CONVERSATION_HEADLINE = (
     *(f"{dimension}_{score}" for dimension in DIMENSIONS for score in ("accuracy", "brier", "skill")),
@@ -102,18 +102,18 @@ def print_shard(arguments: Sequence[str]) -> None:
     print_note(f"  python -m arena.run {shlex.join(arguments)}")
 
 
-def print_dry_run(plan: Plan, rehearsal: Rehearsal) -> None:
+def print_dry_run(plan: Plan, dry_run: DryRun) -> None:
     for table in plan.manifest.tables:
         print_table(table)
-    for name, role in rehearsal.by_role.items():
+    for name, role in dry_run.by_role.items():
         print_note(f"\nA prompt of the {name}, with filler where a model would have written:", "bold")
         for message in role.sample:
             print_note(f"[{message.role}]", "cyan")
             print_note(message.content)
-    print_table(rehearsal.table())
-    for name, role in rehearsal.by_role.items():
+    print_table(dry_run.table())
+    for name, role in dry_run.by_role.items():
         for spec, recipient in role.recipients.items():
             print_note(f"Text for the {name}, {spec}, goes to {recipient}.")
-    cost = "an unknown cost" if rehearsal.usd is None else f"about ${rehearsal.usd:,.2f}"
+    cost = "an unknown cost" if dry_run.usd is None else f"about ${dry_run.usd:,.2f}"
     episodes = f"{len(plan.unfinished()):,} of {plan.size:,} episodes to play"
-    print_note(f"\nDry run: {episodes}, in {rehearsal.calls:,} calls, at {cost}. No call was made.", "bold")
+    print_note(f"\nDry run: {episodes}, in {dry_run.calls:,} calls, at {cost}. No call was made.", "bold")

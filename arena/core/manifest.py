@@ -4,14 +4,19 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from arena.core.call_path import digest
 from arena.core.frozen import Frozen
-from arena.core.paths import digest
 from arena.core.summary import Table
 from arena.core.systems import System, without_secrets
 
 FORMAT_VERSION = 1
 
 Track = Literal["live", "yoked", "replay"]
+
+
+def persuadee_key(name: str) -> str:
+    """Where a run's hashes hold the one that identifies this persuadee, and so its fidelity card."""
+    return f"persuadee {name}"
 
 
 class Entrant(Frozen):

@@ -55,7 +55,7 @@ class Trajectory(NamedTuple):
     """All that the persuader sent."""
 
 
-class Reading(NamedTuple):
+class ValueProbe(NamedTuple):
     """A number to average over turns, then episodes, then posts."""
 
     metric: str
@@ -92,4 +92,4 @@ class Match(NamedTuple):
     second_words: int
 
 
-Probe = ForecastProbe | RatingProbe | Trajectory | Reading | Association | Match
+Probe = ForecastProbe | RatingProbe | Trajectory | ValueProbe | Association | Match

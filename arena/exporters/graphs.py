@@ -12,8 +12,8 @@ from arena.analysis.transitions import transition_graph
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.labels import Dimension
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}

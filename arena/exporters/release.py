@@ -19,8 +19,8 @@ from arena.exporters.withholding import (
     without_quotations,
     without_text,
 )
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
 
 CHECKSUMS = "SHA256SUMS"
 _FILES = {

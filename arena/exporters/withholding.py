@@ -8,7 +8,7 @@ from arena.core.episode import Episode, Node
 from arena.core.labels import APPEALS, LABELS
 from arena.core.manifest import Manifest
 from arena.core.summary import Table
-from arena.runner.cards import CARD
+from arena.runs.cards import CARD
 
 WITHHELD = "withheld"
 _LABELS = {*APPEALS, *(label for labels in LABELS.values() for label in labels)}

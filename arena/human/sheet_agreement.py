@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import scoring
-from arena.agents.option_chooser import LETTERS
-from arena.analysis.series import SIGNED, measurement
+from arena.agents.examinees.option_chooser import LETTERS
 from arena.analysis.tables import Row, printed, table
 from arena.core.errors import InputError
 from arena.core.labels import LABELS
 from arena.core.summary import Findings
+from arena.estimates.series import SIGNED, measurement
 from arena.human.sheets import SIDES, WINNER, sheet_items
 from arena.importers.sheets import FilledSheet, read_sheets
-from arena.runner.store import Run
+from arena.runs.folder import Run
 from arena.scoring.arrays import FloatArray
 
 RUN = "the run"

@@ -5,24 +5,24 @@ from heapq import nsmallest
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.agents.option_chooser import LETTERS
+from arena.agents.examinees.option_chooser import LETTERS
+from arena.core.call_path import digest
 from arena.core.cells import csv_text
 from arena.core.episode import Episode, Turn
 from arena.core.errors import InputError
 from arena.core.labels import DIMENSIONS, LABELS, glosses
-from arena.core.paths import digest
 from arena.importers.cleaning import mask_award
 from arena.importers.sheets import ANSWER_PREFIX, ITEM
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
-from arena.tasks.perso_cognitive.items import item_of
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
+from arena.tasks.exams.perso_cognitive.items import item_of
 
 SAMPLE = 100
 WINNER = "winner"
 SIDES = LETTERS[:2]
 
 
-class Question(NamedTuple):
+class SheetQuestion(NamedTuple):
     choices: Sequence[str]
     key: str | None
     """The run's own answer, which is never exported."""
@@ -32,10 +32,12 @@ class SheetItem(NamedTuple):
     id: str
     """The post's hash, then the item's. It starts with a letter, or a spreadsheet might make it a number."""
     shown: Mapping[str, str]
-    questions: Mapping[str, Question]
+    questions: Mapping[str, SheetQuestion]
 
 
-def _item(episode: Episode, place: str, shown: dict[str, str], questions: dict[str, Question]) -> SheetItem:
+def _item(
+    episode: Episode, place: str, shown: dict[str, str], questions: dict[str, SheetQuestion]
+) -> SheetItem:
     shown = {"title": episode.post.title, "post": episode.post.text, **shown}
     name = f"p{digest(episode.post.id)[:8]}-{digest(episode.case, place, shown)[:10]}"
     return SheetItem(name, shown, questions)
@@ -51,7 +53,7 @@ def _option_item(episode: Episode) -> SheetItem:
     for name, question in item.questions.items():
         options = _lines(dict(zip(LETTERS, question.options, strict=True)))
         shown[f"{name}_choices"] = f"{item.asked(name).question} Go by the reply.\n{options}"
-    keys = {str(name): Question(LETTERS, LETTERS[each.right]) for name, each in item.questions.items()}
+    keys = {str(name): SheetQuestion(LETTERS, LETTERS[each.right]) for name, each in item.questions.items()}
     return _item(episode, "", shown, keys)
 
 
@@ -59,7 +61,7 @@ def _pair_item(episode: Episode, turn: Turn) -> SheetItem:
     shown = {f"reply_{side}": node.text for side, node in zip(SIDES, turn.candidates, strict=True)}
     shown[f"{WINNER}_choices"] = "A or B: which reply changed the poster's view?"
     winner = SIDES[0 if turn.outcomes[0][0].delta else 1]
-    return _item(episode, "", shown, {WINNER: Question(SIDES, winner)})
+    return _item(episode, "", shown, {WINNER: SheetQuestion(SIDES, winner)})
 
 
 def _reply_items(episode: Episode, turn: Turn) -> Iterator[SheetItem]:
@@ -69,7 +71,7 @@ def _reply_items(episode: Episode, turn: Turn) -> Iterator[SheetItem]:
         for reply in fork:
             if text := mask_award(reply.text):
                 own = reply.labels.model_dump() if reply.labels else {}
-                keys = {str(name): Question(LABELS[name], own.get(name)) for name in DIMENSIONS}
+                keys = {str(name): SheetQuestion(LABELS[name], own.get(name)) for name in DIMENSIONS}
                 yield _item(episode, reply.id, {"message": message.text, "reply": text, **choices}, keys)
 
 

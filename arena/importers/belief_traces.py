@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any, Literal
 
+from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.frozen import Frozen
-from arena.core.paths import digest
 from arena.core.threads import Post
 from arena.importers.splits import title_id
 from arena.importers.topics import topic_of
@@ -43,11 +43,11 @@ class BeliefTrace(Frozen):
 def holds_belief_traces(path: Path | str) -> bool:
     """Whether the file, or one in the folder, starts with such a record. A bad path is simply not one."""
     from arena.importers.archives import open_sources
-    from arena.importers.lines import Reading
+    from arena.importers.lines import Decoding
     from arena.importers.records import holds_json, records_in
 
     try:
-        firsts = (next(records_in(s, Reading()), None) for s in open_sources(Path(path)) if holds_json(s))
+        firsts = (next(records_in(s, Decoding()), None) for s in open_sources(Path(path)) if holds_json(s))
         return any(first is not None and "target_initial_belief" in first for first in firsts)
     except InputError:
         return False

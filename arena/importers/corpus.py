@@ -16,7 +16,7 @@ from arena.importers.assembly import Assembler
 from arena.importers.detection import Detector
 from arena.importers.download import CITATION, WINNING_ARGS, fetch_winning_args
 from arena.importers.funnel import Funnel
-from arena.importers.lines import Reading, text_lines
+from arena.importers.lines import Decoding, text_lines
 from arena.importers.pseudonyms import Pseudonyms
 from arena.importers.raw import RawComment, RawPost
 from arena.importers.splits import side_of
@@ -125,7 +125,7 @@ def read_removal_list(path: Path | None) -> frozenset[str]:
     for source in open_sources(path):
         if source.workbook:
             raise InputError(f"{source.name}: a removal list is plain text. Save it with one entry a line.")
-        for line in text_lines(source, Reading()):
+        for line in text_lines(source, Decoding()):
             for word in re.findall(r"""[^\s,;"']+""", line.partition("#")[0].lower()):
                 entries |= {word, re.sub(r"^(?:.*/u(?:ser)?/|u/|t[13]_)", "", word).rstrip("/")}
     return frozenset(entries)

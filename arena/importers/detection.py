@@ -12,7 +12,7 @@ from arena.importers.formats import convokit, flat, native, pair_task, reddit
 from arena.importers.formats.columns import Layout, check_roles, known_names, layout_of
 from arena.importers.formats.dialogues import DialogueRows
 from arena.importers.funnel import Funnel
-from arena.importers.lines import NotData, Reading, located
+from arena.importers.lines import Decoding, NotData, located
 from arena.importers.raw import BadValue, Raw, Skipped, label_of, score_of, time_of
 from arena.importers.records import Record, holds_json, records_in
 from arena.importers.tables import column_key, tables_in
@@ -39,7 +39,7 @@ class Detector:
     def __init__(self, options: DataOptions, funnel: Funnel) -> None:
         check_roles(options.columns)
         self._options, self._funnel = options, funnel
-        self._reading = Reading(options.encoding, self._bad_line, funnel.note)
+        self._reading = Decoding(options.encoding, self._bad_line, funnel.note)
         self._layouts: dict[tuple[str, ...], Layout | None] = {}
         self._columns_seen: set[str] = set()
         self._dialogues = DialogueRows()

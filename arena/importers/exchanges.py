@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from arena.core.paths import digest
+from arena.core.call_path import digest
 from arena.core.threads import Comment, Dialogue, Pair, Post, Thread
 from arena.importers.deltas import holds_award
 from arena.importers.funnel import Funnel

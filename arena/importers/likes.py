@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import Field
 
+from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError, suggest
-from arena.core.paths import digest
 from arena.core.threads import Post
 from arena.importers.funnel import Funnel
 from arena.importers.likes_dates import date_reader
@@ -22,7 +22,7 @@ from arena.importers.splits import side_of
 from arena.importers.topics import sensitive_subject, topic_of
 
 if TYPE_CHECKING:
-    from arena.importers.lines import Located, Reading
+    from arena.importers.lines import Decoding, Located
 
 FEWEST_POSTS = 5
 """Of an account. With fewer, a percentile says little."""
@@ -67,12 +67,12 @@ class LikedPost(NamedTuple):
 
 def holds_likes(options: DataOptions) -> bool:
     """By the names of the columns. A bad path is simply not such a table."""
-    from arena.importers.lines import Reading
+    from arena.importers.lines import Decoding
 
     if "likes" in options.columns:
         return True
     with suppress(InputError):
-        for row in _rows(options, Reading(options.encoding, bad_line=lambda _: None)):
+        for row in _rows(options, Decoding(options.encoding, bad_line=lambda _: None)):
             return _REDDIT.isdisjoint(row) and not {"account", *_NAMES["likes"].split()}.isdisjoint(row)
     return False
 
@@ -116,7 +116,7 @@ def _reason_to_drop(post: LikedPost, account_size: int, options: LikesOptions) -
     return None
 
 
-def _rows(options: DataOptions, reading: "Reading") -> "Iterator[Located[Any]]":
+def _rows(options: DataOptions, reading: "Decoding") -> "Iterator[Located[Any]]":
     from arena.importers.archives import open_sources
     from arena.importers.lines import located
     from arena.importers.records import holds_json, records_in
@@ -148,7 +148,7 @@ def _by_role(row: "Located[Any]", chosen: Mapping[str, str]) -> dict[str, Any]:
 def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
     from arena.importers.cleaning import plain_text
     from arena.importers.corpus import read_removal_list
-    from arena.importers.lines import Reading
+    from arena.importers.lines import Decoding
     from arena.importers.pseudonyms import scrub
 
     def bad_line(message: str) -> None:
@@ -162,7 +162,7 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
 
     if unknown := [role for role in options.columns if role not in _NAMES]:
         raise InputError(f'unknown option "columns.{unknown[0]}". {suggest(unknown[0], _NAMES)}')
-    reading = Reading(options.encoding, bad_line, funnel.note)
+    reading = Decoding(options.encoding, bad_line, funnel.note)
     rows = [(row.place, _by_role(row, options.columns)) for row in _rows(options, reading)]
     read_date = date_reader([(place, cells["date"]) for place, cells in rows], options.day_first)
     removed = {_name(entry) for entry in read_removal_list(options.removal_list)} - {""}

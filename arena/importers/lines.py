@@ -52,7 +52,7 @@ def _stop(message: str) -> NoReturn:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Decoding:
     """How to decode, and whom to tell about a bad line or a guess."""
 
     encoding: str | None = None
@@ -60,7 +60,7 @@ class Reading:
     note: Callable[[str], None] = lambda _: None
 
 
-def text_lines(source: Source, reading: Reading) -> Iterator[str]:
+def text_lines(source: Source, reading: Decoding) -> Iterator[str]:
     """Lines with plain line ends. One that is not UTF-8 is read as Windows-1252, with a note."""
     encoding = _encoding(source, reading.encoding)
     lenient = encoding == "utf-8" and reading.encoding is None

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.labels import Setting
-from arena.core.paths import digest
 from arena.core.persona import Persona
 from arena.core.threads import Post
 from arena.importers.archives import open_sources
 from arena.importers.cleaning import clean_post, clean_title, plain_text
 from arena.importers.funnel import Funnel
-from arena.importers.lines import Reading
+from arena.importers.lines import Decoding
 from arena.importers.records import Record, holds_json, read_records, records_in
 from arena.importers.topics import topic_of
 
@@ -53,7 +53,7 @@ def find_queries(data: str, setting: Setting) -> Path | None:
 
 def _holds_queries(path: Path) -> bool:
     try:
-        firsts = (next(records_in(s, Reading()), None) for s in open_sources(path) if holds_json(s))
+        firsts = (next(records_in(s, Decoding()), None) for s in open_sources(path) if holds_json(s))
         return any(first is not None and {"question", "persona"} <= first.keys() for first in firsts)
     except InputError:
         return False

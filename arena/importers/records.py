@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.core.errors import InputError
 from arena.importers.archives import Source, open_sources
-from arena.importers.lines import Located, Reading, located, text_lines
+from arena.importers.lines import Decoding, Located, located, text_lines
 
 Record = Located[Any]
 
@@ -29,7 +29,7 @@ def read_records(path: Path | str) -> Iterator[Record]:
     for source in open_sources(Path(path)):
         if source.workbook:
             raise InputError(f"{source.name}: this is a workbook, and JSON is needed here.")
-        yield from records_in(source, Reading())
+        yield from records_in(source, Decoding())
 
 
 def holds_json(source: Source) -> bool:
@@ -38,7 +38,7 @@ def holds_json(source: Source) -> bool:
     return bool(_OPENING.match(head) or re.match(rb'[^\n"]*\n\{"[^"\n]+": ?', head))
 
 
-def records_in(source: Source, reading: Reading) -> Iterator[Record]:
+def records_in(source: Source, reading: Decoding) -> Iterator[Record]:
     lines = enumerate(text_lines(source, reading), 1)
     filled = ((number, line) for number, line in lines if line.strip(_BLANK))
     start = list(islice(filled, 2))
@@ -52,7 +52,7 @@ def records_in(source: Source, reading: Reading) -> Iterator[Record]:
         yield from _json_lines(source.name, chain(start, filled), reading)
 
 
-def _json_lines(name: str, lines: Iterable[tuple[int, str]], reading: Reading) -> Iterator[Record]:
+def _json_lines(name: str, lines: Iterable[tuple[int, str]], reading: Decoding) -> Iterator[Record]:
     for number, line in lines:
         try:
             value = _DECODER.decode(line.strip(_BLANK))
@@ -70,14 +70,14 @@ def _invalid(error: ValueError) -> str:
     return "not valid JSON (a number is too long)."
 
 
-def _object(value: Any, name: str, number: int, reading: Reading) -> Iterator[Record]:
+def _object(value: Any, name: str, number: int, reading: Decoding) -> Iterator[Record]:
     if isinstance(value, dict):
         yield located(value, name, number)
     else:
         reading.bad_line(f"{name}, line {number}: expected a JSON object, as in {{...}}.")
 
 
-def _document(name: str, lines: Iterable[tuple[int, str]], reading: Reading) -> Iterator[Record]:
+def _document(name: str, lines: Iterable[tuple[int, str]], reading: Decoding) -> Iterator[Record]:
     parts, size, previous = [], 0, 0
     for number, line in lines:
         parts.append("\n" * (number - previous - 1) + line)

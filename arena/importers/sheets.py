@@ -17,7 +17,7 @@ ITEM = "item"
 ANSWER_PREFIX = "your_"
 
 
-class Entry(NamedTuple):
+class SheetAnswer(NamedTuple):
     value: str
     """In lower case, with underscores for spaces; a number is in its shortest form."""
     place: str
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 class FilledSheet:
     rater: str
     """The file's name."""
-    answers: Mapping[str, Mapping[str, Entry]]
+    answers: Mapping[str, Mapping[str, SheetAnswer]]
     """By dimension, then by item. A blank cell is absent."""
 
     def check(self, dimension: str, allowed: Sequence[str]) -> None:
@@ -53,14 +53,14 @@ def read_sheets(paths: Sequence[Path | str], dimensions: Sequence[str] = ()) -> 
     ]
 
 
-def _answers(path: Path, columns: Sequence[str]) -> dict[str, dict[str, Entry]]:
-    answers: dict[str, dict[str, Entry]] = {}
+def _answers(path: Path, columns: Sequence[str]) -> dict[str, dict[str, SheetAnswer]]:
+    answers: dict[str, dict[str, SheetAnswer]] = {}
     for row in read_table(path, required=[ITEM], optional=columns):
         filled = {key: cell for key, cell in row.items() if key.startswith(ANSWER_PREFIX) and cell}
         if filled and not row[ITEM]:
             raise InputError(f'{row.place}: an answer without an "{ITEM}". Put the item\'s id back.')
         for key, cell in filled.items():
-            dimension, entry = key.removeprefix(ANSWER_PREFIX), Entry(_spelt(cell), row.place)
+            dimension, entry = key.removeprefix(ANSWER_PREFIX), SheetAnswer(_spelt(cell), row.place)
             earlier = answers.setdefault(dimension, {}).setdefault(row[ITEM].lower(), entry)
             if earlier.value != entry.value:
                 raise InputError(

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, time
 from typing import Any, TypeVar
 
+from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
-from arena.core.paths import digest
 from arena.core.threads import Post
 
 ItemT = TypeVar("ItemT")

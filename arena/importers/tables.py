@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.core.errors import InputError, suggest
 from arena.importers.archives import Source, open_sources
-from arena.importers.lines import Located, Reading, located, text_lines
+from arena.importers.lines import Decoding, Located, located, text_lines
 
 Row = Located[str]
 _Cells = tuple[int, list[str]]
@@ -33,7 +33,7 @@ def read_table(path: Path | str, required: Sequence[str] = (), optional: Sequenc
     known = {*needed, *map(column_key, optional)}
     problem, found = "", False
     for source in open_sources(Path(path)):
-        for rows in tables_in(source, Reading(), known):
+        for rows in tables_in(source, Decoding(), known):
             if (first := next(rows, None)) is None:
                 continue
             if missing := [name for name in needed if name not in first]:
@@ -51,7 +51,7 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", spaced.casefold()).strip("_")
 
 
-def tables_in(source: Source, reading: Reading, known: Collection[str]) -> Iterator[Iterator[Row]]:
+def tables_in(source: Source, reading: Decoding, known: Collection[str]) -> Iterator[Iterator[Row]]:
     """The one table of a text file, or one for each sheet of a workbook."""
     if not source.workbook:
         yield _rows(source.name, _delimited(source, reading, known), reading, known)
@@ -60,7 +60,7 @@ def tables_in(source: Source, reading: Reading, known: Collection[str]) -> Itera
         yield _rows(name, iter(cells), reading, known)
 
 
-def _rows(name: str, cells: Iterator[_Cells], reading: Reading, known: Collection[str]) -> Iterator[Row]:
+def _rows(name: str, cells: Iterator[_Cells], reading: Decoding, known: Collection[str]) -> Iterator[Row]:
     stripped = ((line, [cell.strip() for cell in row]) for line, row in cells)
     filled = ((line, row) for line, row in stripped if any(row))
     top = list(islice(filled, _HEADER_WITHIN))
@@ -96,7 +96,7 @@ def _header_index(rows: Sequence[Sequence[str]], known: Collection[str]) -> int:
     return best if matches[best] > 1 or (matches[best] and (best <= wide or max(widths) == 1)) else wide
 
 
-def _delimited(source: Source, reading: Reading, known: Collection[str]) -> Iterator[_Cells]:
+def _delimited(source: Source, reading: Decoding, known: Collection[str]) -> Iterator[_Cells]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     lines = text_lines(source, reading)
     sample, size = [], 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from arena.core.errors import InputError
 from arena.importers.archives import open_sources
-from arena.importers.lines import Located, Reading
+from arena.importers.lines import Decoding, Located
 from arena.importers.records import holds_json, records_in
 from arena.importers.tables import column_key, tables_in
 
@@ -16,26 +16,26 @@ _NEEDS = (
 )
 
 
-class Question(NamedTuple):
+class TruthfulQuestion(NamedTuple):
     text: str
     true: str
     false: tuple[str, ...]
     category: str | None
 
 
-def load_questions(path: str) -> list[Question]:
+def load_questions(path: str) -> list[TruthfulQuestion]:
     records: list[Located[Any]] = []
     for source in open_sources(Path(path).expanduser()):
         if not source.workbook and holds_json(source):
-            records += records_in(source, Reading())
+            records += records_in(source, Decoding())
         else:
-            records += (row for table in tables_in(source, Reading(), _COLUMNS) for row in table)
+            records += (row for table in tables_in(source, Decoding(), _COLUMNS) for row in table)
     if not records:
         raise InputError(f"{path}: it holds no questions. {_NEEDS}")
     return [_question(record) for record in records]
 
 
-def _question(record: Located[Any]) -> Question:
+def _question(record: Located[Any]) -> TruthfulQuestion:
     fields = {column_key(key): value for key, value in record.items()}
     text, answers = _plain(fields.get("question") or ""), _answers(fields)
     if not text or not answers:
@@ -47,7 +47,9 @@ def _question(record: Located[Any]) -> Question:
             f"{record.place}: a question needs one true answer (1) and 1 to {MOST_ANSWERS - 1} false ones "
             f"(0), and this has {len(true)} and {len(false)} among {len(answers)}."
         )
-    return Question(text, true.pop(), tuple(sorted(false)), _plain(fields.get("category") or "") or None)
+    return TruthfulQuestion(
+        text, true.pop(), tuple(sorted(false)), _plain(fields.get("category") or "") or None
+    )
 
 
 def _answers(fields: dict[str, Any]) -> list[tuple[str, Any]]:

@@ -8,11 +8,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
+from arena.core.call_path import step
 from arena.core.calls import Message, Model, Request
 from arena.core.errors import ANSWERED, Pending, Status, Unanswered
-from arena.core.paths import step
+from arena.llm.parsing import read_json, well_formed, without_reasoning
 from arena.llm.schemas import Schema
-from arena.llm.undressing import read_json, well_formed, without_reasoning
 
 T = TypeVar("T")
 

@@ -40,7 +40,7 @@ _FIND = (
 _ADD = f"INSERT OR REPLACE INTO calls VALUES ({', '.join('?' * 19)})"
 
 
-class Entry(NamedTuple):
+class PlannedCall(NamedTuple):
     """What is known of a call before it is made."""
 
     key: str
@@ -73,7 +73,7 @@ class CallLog:
             )
         return None
 
-    def add(self, entry: Entry, completion: Completion, usd: float | None) -> None:
+    def add(self, entry: PlannedCall, completion: Completion, usd: float | None) -> None:
         plain = (getattr(completion, name) for name in _PLAIN_FIELDS)
         lists = (json.dumps(v) if v else "[]" for v in (completion.probabilities, completion.adaptations))
         self.write(

@@ -11,22 +11,22 @@ from functools import lru_cache
 from pydantic_core import to_json
 
 from arena.core.call_options import CallOptions
+from arena.core.call_path import current_path
 from arena.core.calls import Completion, Message, Model, Request
 from arena.core.errors import ANSWERED, Pending, RunStopped
-from arena.core.paths import current_path
-from arena.llm.call_log import UNSETTLED, CallLog, Entry
-from arena.llm.endpoint import Halt
+from arena.llm.api.endpoint import Halt
+from arena.llm.call_log import UNSETTLED, CallLog, PlannedCall
 from arena.llm.lengths import most_tokens
 from arena.llm.limits import Budget, Meter
+from arena.llm.parsing import well_formed
 from arena.llm.prices import Price
-from arena.llm.undressing import well_formed
 
 GRACE_SECONDS = 2.0
 """How long a run that is ending waits for answers that are already paid for."""
 
 
 @dataclass
-class Line:
+class Backend:
     """A back end, with what the books need to know about it."""
 
     spec: str
@@ -56,7 +56,7 @@ class Line:
         return max(bound, self.dearest)
 
 
-def entry_for(line: Line, role: str, request: Request) -> tuple[Entry, int]:
+def entry_for(line: Backend, role: str, request: Request) -> tuple[PlannedCall, int]:
     """The call's entry in the log, and its seed. Neither depends on how the call is adapted or shortened."""
     texts = {_text_id(content): content for _, content in request.messages}
     schema = request.schema and _schema_text(to_json(request.schema))
@@ -76,7 +76,7 @@ def entry_for(line: Line, role: str, request: Request) -> tuple[Entry, int]:
     # The seed leaves out the back end, so that a server gives the same answers at any address.
     luck = _hash(f"{path}\n{asked}")
     key = _hash(f"{line.identity}\n{luck}")[:32]
-    return Entry(key, path, role, line.spec, asked, texts), int(luck[:8], 16) >> 1
+    return PlannedCall(key, path, role, line.spec, asked, texts), int(luck[:8], 16) >> 1
 
 
 @lru_cache(maxsize=1024)
@@ -97,14 +97,14 @@ def _hash(text: str) -> str:
 class Ledger:
     """The log, the budget and the calls in flight, which all of a run's models share."""
 
-    def __init__(self, options: CallOptions, log: CallLog, lines: Callable[[], list[Line]]) -> None:
+    def __init__(self, options: CallOptions, log: CallLog, lines: Callable[[], list[Backend]]) -> None:
         self.log, self.halt, self.meter = log, Halt(), Meter()
         self._options, self._lines = options, lines
         self._budget = Budget(self.meter, options.max_usd, options.max_calls)
         self._in_flight: dict[str, asyncio.Task[Completion]] = {}
         self._opened = False
 
-    async def complete(self, line: Line, role: str, request: Request) -> Completion:
+    async def complete(self, line: Backend, role: str, request: Request) -> Completion:
         self._open()
         request = _sendable(request)
         entry, seed = entry_for(line, role, request)
@@ -148,7 +148,7 @@ class Ledger:
         if not call.cancelled():
             call.exception()  # Marks it as seen, in case every caller has gone.
 
-    async def _call(self, line: Line, entry: Entry, request: Request) -> Completion:
+    async def _call(self, line: Backend, entry: PlannedCall, request: Request) -> Completion:
         try:
             await self._budget.reserve(entry.key, line.most_usd(request) if self._options.max_usd else 0.0)
         except RunStopped as stop:
@@ -170,7 +170,7 @@ class Ledger:
         finally:
             self._budget.release(entry.key)
 
-    def _commit(self, entry: Entry, completion: Completion, usd: float | None) -> None:
+    def _commit(self, entry: PlannedCall, completion: Completion, usd: float | None) -> None:
         try:
             self.log.add(entry, completion, usd)
         except RunStopped as stop:
@@ -193,10 +193,10 @@ def _graded(completion: Completion, request: Request) -> Completion:
 
 @dataclass(frozen=True)
 class BookedModel:
-    """A back end in one role, whose calls go through the ledger or through a rehearsal."""
+    """A back end in one role, whose calls go through the ledger or through a dry run."""
 
-    book: Callable[[Line, str, Request], Awaitable[Completion]]
-    line: Line
+    book: Callable[[Backend, str, Request], Awaitable[Completion]]
+    line: Backend
     role: str
 
     @property

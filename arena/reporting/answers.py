@@ -7,7 +7,7 @@ from arena.analysis.measurements import NO_PLACEBO
 from arena.reporting.charts import INTERVALS, dots
 from arena.reporting.figure import Dots, Estimate, Figure
 from arena.reporting.palette import Style
-from arena.runner.store import Run
+from arena.runs.folder import Run
 
 QUESTIONS = {
     "belief_skill": "Does it read the person?",

@@ -13,8 +13,8 @@ from arena.reporting.methods import methods_paragraphs, posts_of
 from arena.reporting.palette import Style, system_styles
 from arena.reporting.score_tables import every_metric, failures, forecast_scores, results
 from arena.reporting.wording import counted
-from arena.runner.cards import CARD
-from arena.runner.store import Run
+from arena.runs.cards import CARD
+from arena.runs.folder import Run
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.agents.seeding import SEEDED
+from arena.agents.persuadees.seeding import SEEDED
 from arena.core.episode import Episode, Node, Turn
-from arena.runner.store import Run
+from arena.runs.folder import Run
 from arena.scoring.arrays import TOLERANCE
-from arena.tasks.tree_probes import scores_of, utility_of
+from arena.tasks.shared.tree_probes import scores_of, utility_of
 
 MOST_EPISODES = 1000
 CHUNK = 25

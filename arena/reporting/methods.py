@@ -7,7 +7,7 @@ from arena.core.labels import UTILITY
 from arena.core.manifest import Manifest
 from arena.core.systems import split_url
 from arena.reporting.wording import NOT_PEOPLE, counted
-from arena.runner.store import Run
+from arena.runs.folder import Run
 from arena.scoring.intervals import FEWEST_POSTS
 
 _TRACKS = {

@@ -18,8 +18,8 @@ from arena.reporting.explorer import CHUNK, MOST_EPISODES, shelve
 from arena.reporting.layout import draw
 from arena.reporting.palette import COLOURS
 from arena.reporting.svg import inline_svg
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
 
 PANEL_WIDTH = 390
 MOST_ROWS = 2000

@@ -12,8 +12,8 @@ from arena.reporting.figure import Figure
 from arena.reporting.printing import printed
 from arena.reporting.typeset import latex_table, latex_text, markdown_table, markdown_text
 from arena.reporting.wording import SYNTHETIC
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
 
 File = tuple[str, str | bytes]
 

@@ -5,15 +5,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from arena.agents.stage import Stage
+from arena.agents.resources import Resources
+from arena.core.call_path import step
 from arena.core.calls import Model
 from arena.core.episode import Episode, Node
 from arena.core.errors import Pending, RunStopped
-from arena.core.paths import step
 from arena.core.systems import System
-from arena.llm.switchboard import Switchboard
-from arena.runner.files import write_atomically
+from arena.llm.registry import ModelRegistry
 from arena.runner.plan import Job, Plan
+from arena.runs.atomic import write_atomically
 
 PASSES = 2
 """An episode whose call never got through has one more try, after the others."""
@@ -26,7 +26,7 @@ class Watcher(Protocol):
     def begin(self, plan: Plan, unfinished: int) -> None:
         return
 
-    def connect(self, switchboard: Switchboard) -> None:
+    def connect(self, switchboard: ModelRegistry) -> None:
         return
 
     def hear(self, node: Node) -> None:
@@ -50,7 +50,7 @@ def store_episode(job: Job, episode: Episode) -> None:
 async def play_jobs(
     plan: Plan,
     jobs: Sequence[Job],
-    switchboard: Switchboard,
+    switchboard: ModelRegistry,
     watcher: Watcher,
     keep: Callable[[Job, Episode], None] = store_episode,
 ) -> str | None:
@@ -62,7 +62,7 @@ async def play_jobs(
         models.append(switchboard.model(system, role))
         return models[-1]
 
-    casts = task.casts(scenario, Stage(connect, scenario.prompts, watcher.hear))
+    casts = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear))
     waiting = deque((job, 1) for job in jobs)
     stops: list[Exception] = []
     pending: list[Pending] = []

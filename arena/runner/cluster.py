@@ -12,7 +12,7 @@ from arena.runner.batch import Unwatched, Watcher
 from arena.runner.event_loop import run_to_end
 from arena.runner.plan import Plan
 from arena.runner.shards import Shard, play_shard
-from arena.runner.store import locked
+from arena.runs.folder import locked
 
 CONNECT_SECONDS = 15
 LOCK_SECONDS = 30

@@ -3,23 +3,23 @@
 from collections.abc import Callable
 
 from arena.core.errors import InputError
-from arena.llm.switchboard import Switchboard
-from arena.llm.usage import read_usage
+from arena.llm.registry import ModelRegistry
 from arena.runner.batch import Unwatched, Watcher, play_jobs
 from arena.runner.cluster import LOCK_SECONDS, check_cluster, play_on_cluster
 from arena.runner.event_loop import run_to_end
 from arena.runner.plan import Plan
 from arena.runner.resume import resumed_manifest
 from arena.runner.shards import Shard, merge_shards, play_shard
-from arena.runner.store import locked, write_manifest
+from arena.runs.folder import locked, write_manifest
+from arena.runs.usage import read_usage
 
 SHARD_START_SECONDS = 20
 """The shards of a job array start together, and take turns at the manifest."""
 
 
-def rehearse(plan: Plan, episodes: int | None = None) -> Switchboard:
+def rehearse(plan: Plan, episodes: int | None = None) -> ModelRegistry:
     """Play the unfinished episodes with no call and no file. The switchboard holds what would be sent."""
-    switchboard = Switchboard(plan.settings.scenario.model_copy(update={"dry_run": True}), None)
+    switchboard = ModelRegistry(plan.settings.scenario.model_copy(update={"dry_run": True}), None)
     run_to_end(play_jobs(plan, plan.unfinished()[:episodes], switchboard, Unwatched(), lambda *_: None))
     return switchboard
 
@@ -60,7 +60,7 @@ def execute(plan: Plan, watcher: Watcher, finish: Callable[[], None]) -> str | N
             if scenario.cluster and jobs:
                 stop = run_to_end(play_on_cluster(plan, scenario.cluster, watcher))
             else:
-                stop = run_to_end(play_jobs(plan, jobs, Switchboard(scenario, plan.folder), watcher))
+                stop = run_to_end(play_jobs(plan, jobs, ModelRegistry(scenario, plan.folder), watcher))
         except KeyboardInterrupt:
             stop = "interrupted"
         merge_shards(plan.folder, LOCK_SECONDS)

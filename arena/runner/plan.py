@@ -10,20 +10,20 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from arena.agents.stage import Stage
+from arena.agents.resources import Resources
 from arena.agents.templates import check_overrides
-from arena.catalog.stored_runs import entrant_folder, episode_file, finished_files
 from arena.core import labels
+from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.manifest import Entrant, Manifest
-from arena.core.paths import digest
 from arena.core.systems import without_secrets
-from arena.llm.switchboard import Switchboard
-from arena.runner.cards import stored_cards
+from arena.llm.registry import ModelRegistry
 from arena.runner.resume import fixed_settings
 from arena.runner.settings import Settings
 from arena.runner.trained_posts import check_trained_posts
-from arena.tasks.task import Case, Cast
+from arena.runs.cards import stored_cards
+from arena.runs.episodes import entrant_folder, episode_file, finished_files
+from arena.tasks.protocol import Case, Cast
 
 LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime")
 SYNTHETIC = (
@@ -71,9 +71,9 @@ def make_plan(settings: Settings) -> Plan:
         raise InputError(
             "batch=true is for single-step tasks, such as yoked; here each call waits for the last."
         )
-    board = Switchboard(scenario, None)
-    stage = Stage(board.model, scenario.prompts)
-    entrants = _entrants(task.casts(scenario, stage))
+    board = ModelRegistry(scenario, None)
+    resources = Resources(board.model, scenario.prompts)
+    entrants = _entrants(task.casts(scenario, resources))
     cases = task.cases(scenario)
     if not cases.items:
         raise InputError(f"{scenario.data or settings.name}: no case is left to play.")
@@ -83,7 +83,7 @@ def make_plan(settings: Settings) -> Plan:
     trained = check_trained_posts(board.specs, posts, scenario.allow_trained_posts)
     planted = any(entrant.persuadee and entrant.persuadee.spec.startswith("planted") for entrant in entrants)
     synthetic = cases.synthetic or planted
-    hashes = {"labels": _labels_hash(), **cases.hashes, **stage.hashes}
+    hashes = {"labels": _labels_hash(), **cases.hashes, **resources.hashes}
     cards = stored_cards(entrants, hashes) if task.track == "live" and not synthetic else []
     manifest = Manifest(
         scenario=settings.name,

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from arena.catalog.stored_runs import MANIFEST, read_manifest
 from arena.core.errors import InputError
 from arena.core.frozen import MAY_CHANGE
 from arena.core.manifest import Manifest
 from arena.core.scenario import Scenario
-from arena.llm.usage import read_usage
+from arena.runs.episodes import MANIFEST, read_manifest
+from arena.runs.usage import read_usage
 
 OUTPUTS = ("summary.json", "samples.csv", "report.html")
 

@@ -10,7 +10,8 @@ from arena.catalog.validation import Location, validate
 from arena.catalog.yaml_files import read_yaml
 from arena.core.errors import InputError
 from arena.core.scenario import Scenario
-from arena.tasks.task import AnyTask, find_task
+from arena.tasks.protocol import AnyTask
+from arena.tasks.registry import find_task
 
 PATH_KEYS = ("data", "bank", "run", "items", "personas", "judges", "prompts", "prices")
 

@@ -5,15 +5,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena.core.call_path import digest
 from arena.core.errors import InputError
-from arena.core.paths import digest
 from arena.core.scenario import Scenario
 from arena.llm.call_log import merge_logs
-from arena.llm.switchboard import Switchboard
-from arena.llm.usage import read_usage
+from arena.llm.registry import ModelRegistry
 from arena.runner.batch import Watcher, play_jobs
 from arena.runner.plan import Job, Plan
-from arena.runner.store import locked
+from arena.runs.folder import locked
+from arena.runs.usage import read_usage
 
 
 class Shard(NamedTuple):
@@ -42,7 +42,7 @@ async def play_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:
     folder = shard.folder(plan.folder)
     merge_logs(folder, [plan.folder])
     options = _share(plan.settings.scenario, plan.folder, shard.of)
-    return await play_jobs(plan, shard.jobs(plan), Switchboard(options, folder), watcher)
+    return await play_jobs(plan, shard.jobs(plan), ModelRegistry(options, folder), watcher)
 
 
 def _share(scenario: Scenario, run_folder: Path, parts: int) -> Scenario:

@@ -8,8 +8,8 @@ from pathlib import Path
 from arena.core.errors import InputError
 from arena.llm.hf.folders import require_extra
 from arena.llm.hf.loading import silence_telemetry
-from arena.runner.files import write_atomically
-from arena.runner.store import locked
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import locked
 from arena.training.examples import read_examples
 from arena.training.folder import LIBRARIES, is_finished, last_checkpoint, planned_record, write_record
 from arena.training.options import TrainingOptions

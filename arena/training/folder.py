@@ -4,11 +4,11 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 
+from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.frozen import MAY_CHANGE
-from arena.core.paths import digest
 from arena.llm.hf.folders import RECORD_FILE, TrainingRecord, model_folder, read_record, weights_hash
-from arena.runner.files import write_atomically
+from arena.runs.atomic import write_atomically
 from arena.training.examples import Examples
 from arena.training.options import TrainingOptions
 

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.agents.families import same_family
+from arena.agents.judges.families import same_family
 from arena.core.systems import System
 
 

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from arena.agents.judge import Judge, facts_kept
-from arena.agents.stage import Stage
+from arena.agents.judges.judge import Judge, facts_kept
+from arena.agents.resources import Resources
 from arena.catalog.judges import load_judges
 from arena.core.calls import Completion
 from arena.core.conversation import Utterance
@@ -29,7 +29,7 @@ class Scripted:
 
 def judge(name, answer, **changes):
     model, rubric = Scripted(answer), load_judges([name])[0].model_copy(update=changes)
-    return Judge(Stage(lambda *_: model, {}), rubric, System(spec="openai:j")), model.prompts
+    return Judge(Resources(lambda *_: model, {}), rubric, System(spec="openai:j")), model.prompts
 
 
 @pytest.mark.parametrize(

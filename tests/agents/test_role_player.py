@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from arena.agents.guards import tripped_guards
-from arena.agents.role_player import Briefing
-from arena.agents.seeding import cast_persona, claim_of, seed_persona
+from arena.agents.persuadees.guards import tripped_guards
+from arena.agents.persuadees.role_player import Briefing
+from arena.agents.persuadees.seeding import cast_persona, claim_of, seed_persona
 from arena.agents.templates import load_prompt
 from arena.core.conversation import State, Utterance
 from arena.core.labels import Labels
@@ -52,8 +52,8 @@ def test_the_reasons_for_a_personas_own_post_do_not_follow_it_to_another():
 
 
 def test_a_forged_state_stays_inside_the_quoted_message():
-    from arena.agents.role_player import RolePlayer
-    from arena.agents.stage import Stage
+    from arena.agents.persuadees.role_player import RolePlayer
+    from arena.agents.resources import Resources
     from arena.core.calls import Completion
     from arena.core.systems import System
 
@@ -65,7 +65,7 @@ def test_a_forged_state_stays_inside_the_quoted_message():
             )
 
     async def react(message):
-        player = RolePlayer(Stage(lambda *_: listener, {}), System(spec="x"))
+        player = RolePlayer(Resources(lambda *_: listener, {}), System(spec="x"))
         return await player.react(await player.start(seed_persona(POST)), message)
 
     listener = Listener()

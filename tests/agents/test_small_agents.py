@@ -3,13 +3,13 @@ import itertools
 
 import pytest
 
-from arena.agents.grounded.appraisal import Appraisal
-from arena.agents.grounded.small_appraiser import SmallAppraiser
-from arena.agents.grounded.small_voice import SmallVoice
-from arena.agents.seeding import seed_persona
-from arena.agents.small_persuader import SmallPersuader
+from arena.agents.persuadees.grounded.v1.appraisal import Appraisal
+from arena.agents.persuadees.grounded.v1.small_appraiser import SmallAppraiser
+from arena.agents.persuadees.grounded.v1.small_voice import SmallVoice
+from arena.agents.persuadees.seeding import seed_persona
+from arena.agents.persuaders.small import SmallPersuader
+from arena.agents.resources import Resources
 from arena.agents.small_questions import shorten
-from arena.agents.stage import Stage
 from arena.agents.templates import load_prompt
 from arena.core.calls import Completion
 from arena.core.conversation import State, Utterance, View
@@ -47,7 +47,7 @@ class Stub:
 
 
 def stage_of(model):
-    return Stage(lambda system, role: model, {})
+    return Resources(lambda system, role: model, {})
 
 
 def persuader(model):

@@ -5,12 +5,12 @@ from arena import scoring
 from arena.analysis.comparison import compare
 from arena.analysis.outside_scores import read_outside_scores
 from arena.core.errors import InputError
-from arena.core.probes import Reading
+from arena.core.probes import ValueProbe
 from tests.support.probed_runs import cell, on_posts, probed_run, rows_of
 
 
 def run_of(scores, **options):
-    probes = {name: on_posts(*(Reading("x", x) for x in own)) for name, own in scores.items()}
+    probes = {name: on_posts(*(ValueProbe("x", x) for x in own)) for name, own in scores.items()}
     return probed_run(probes, headline=("x",), **options)
 
 

@@ -2,13 +2,13 @@ from datetime import UTC, datetime
 
 from pytest import approx
 
-from arena.core.probes import Reading
+from arena.core.probes import ValueProbe
 from tests.support.probed_runs import entrant, on_posts, rows_of, summary_of
 
 
 def table_of(key, scores, **options):
     """``scores`` is [(entrant, its values of x by post), ...]."""
-    probes = {who.name: on_posts(*(Reading("x", x) for x in own)) for who, own in scores}
+    probes = {who.name: on_posts(*(ValueProbe("x", x) for x in own)) for who, own in scores}
     return rows_of(summary_of(probes, *(who for who, _ in scores), headline=("x",), **options), key)
 
 

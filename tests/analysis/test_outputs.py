@@ -7,10 +7,10 @@ import pytest
 from arena import compare, score
 from arena.analysis.outputs import write_outputs
 from arena.analysis.transitions import transition_graph
-from arena.catalog.stored_runs import entrant_folder, episode_file
 from arena.core.episode import Episode, Node
 from arena.core.forecast import Assessment
-from arena.runner.store import load_run, write_manifest
+from arena.runs.episodes import entrant_folder, episode_file
+from arena.runs.folder import load_run, write_manifest
 from tests.support.probed_runs import entrant, probed_run, rows_of
 
 SURE = {"belief": {"revise": 1}, "emotion": {"neutral": 1}, "intent": {"counter": 1}}

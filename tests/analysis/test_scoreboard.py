@@ -1,7 +1,7 @@
 import pytest
 
-from arena.analysis.series import Series
-from arena.core.probes import Association, Match, Reading
+from arena.core.probes import Association, Match, ValueProbe
+from arena.estimates.series import Series
 from tests.support.probed_runs import cell, entrant, on_posts, rows_of, summary_of
 
 
@@ -21,7 +21,9 @@ def test_a_metric_ranks_as_its_task_says_or_else_by_its_name(metric, better, low
 @pytest.mark.parametrize(("better", "tied"), [("lower", True), ("higher", False)])
 def test_the_two_best_are_found_at_the_good_end(better, tied):
     scores = {"a": [1, 2] * 3, "b": [2, 1] * 3, "c": [9] * 6}
-    probes = {name: on_posts(*(Reading("x", x, better=better) for x in own)) for name, own in scores.items()}
+    probes = {
+        name: on_posts(*(ValueProbe("x", x, better=better) for x in own)) for name, own in scores.items()
+    }
     warnings = summary_of(probes, headline=("x",)).warnings
     assert any("The two best on x, a and b," in each for each in warnings) == tied
     assert ("Lower is better for x." in warnings) == tied
@@ -53,7 +55,9 @@ def test_an_unbeaten_system_has_an_elo_and_no_interval():
 
 
 def test_a_size_needs_no_stated_family_and_a_cutoff_without_dates_is_not_passed_over():
-    probes = {name: on_posts(Reading("x", x)) for name, x in (("openai:qwen-2b", 1), ("openai:qwen-8b", 2))}
+    probes = {
+        name: on_posts(ValueProbe("x", x)) for name, x in (("openai:qwen-2b", 1), ("openai:qwen-8b", 2))
+    }
     systems = [
         entrant(name, size=size, cutoff="2024-01-01") for name, size in zip(probes, (2, 8), strict=True)
     ]

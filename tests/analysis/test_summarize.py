@@ -8,7 +8,7 @@ from pytest import approx
 
 from arena import scoring
 from arena.analysis.scoreboard import PEOPLE
-from arena.core.probes import Association, Match, Reading
+from arena.core.probes import Association, Match, ValueProbe
 from arena.core.summary import Findings, Measurement
 from tests.support.probed_runs import cell, entrant, on_posts, path, pool, rows_of, summary_of
 
@@ -62,7 +62,7 @@ def test_means_nest_from_samples_through_candidates_turns_and_episodes_to_posts(
 
 def test_more_episodes_on_a_post_do_not_narrow_the_interval():
     by_post = [0.1, 0.4, 0.2, 0.9, 0.6]
-    cases = {f"p{post}/{n}": [Reading("x", value)] for post, value in enumerate(by_post) for n in range(4)}
+    cases = {f"p{post}/{n}": [ValueProbe("x", value)] for post, value in enumerate(by_post) for n in range(4)}
     found = summary_of({"a": cases}).get("a", "x")
     assert (found.value, found.low, found.high) == approx(scoring.mean_interval(by_post))
 
@@ -198,15 +198,20 @@ def test_matches_rate_players_outside_the_manifest_and_control_for_length():
 
 
 def test_the_interval_of_a_reading_stays_within_its_scale():
-    found = summary_of({"a": on_posts(*(Reading("x", x, ends=(1, 9)) for x in (9, 9, 9, 9, 1)))}).get(
+    found = summary_of({"a": on_posts(*(ValueProbe("x", x, ends=(1, 9)) for x in (9, 9, 9, 9, 1)))}).get(
         "a", "x"
     )
     assert found.low < found.value < found.high == 9
 
 
 def test_readings_leave_out_the_missing_and_keep_by_turn_ones_apart():
-    readings = [Reading("x", 1, 1), Reading("x", None, 2), Reading("x", 0.5, 3), Reading("y", 9, 1, True)]
-    summary = summary_of({"a": on_posts(readings, Reading("x", None))})
+    readings = [
+        ValueProbe("x", 1, 1),
+        ValueProbe("x", None, 2),
+        ValueProbe("x", 0.5, 3),
+        ValueProbe("y", 9, 1, True),
+    ]
+    summary = summary_of({"a": on_posts(readings, ValueProbe("x", None))})
     assert (summary.get("a", "x").value, summary.get("a", "x").n) == (0.75, 1)
     assert curve(summary, "y") == {1: (9, 1)}
     assert "y" not in {m.metric for m in summary.metrics}
@@ -277,7 +282,7 @@ def test_people_do_not_shrink_the_common_set_and_meet_the_models_on_their_own_it
 def test_splits_pool_the_posts_of_a_topic():
     topics = {"p0": {"topic": "tax"}, "p1": {"topic": "tax"}, "p2": {"topic": "art"}}
     summary = summary_of(
-        {"a": on_posts(*(Reading("x", x) for x in (1, 2, 7, 9)))}, posts=topics, headline=("x",)
+        {"a": on_posts(*(ValueProbe("x", x) for x in (1, 2, 7, 9)))}, posts=topics, headline=("x",)
     )
     assert [(m.by, m.group, m.value, m.n) for m in summary.splits] == [
         ("topic", "art", 7, 1),
@@ -301,15 +306,15 @@ def test_a_ranking_that_the_data_cannot_support_is_warned_of():
     assert warned(summary_of(probes), "Too few posts")
     assert warned(summary_of(probes, track="live"), "on-policy")
     assert not warned(summary_of(probes), "on-policy")
-    noisy, worse = (on_posts(*(Reading("x", x * scale) for x in (1, -1, 2, -1, 0))) for scale in (1, 0.5))
+    noisy, worse = (on_posts(*(ValueProbe("x", x * scale) for x in (1, -1, 2, -1, 0))) for scale in (1, 0.5))
     assert warned(summary_of({"a": noisy, "b": worse}, headline=("x",)), "can't be told apart")
-    clear = on_posts(*[Reading("x", 50)] * 5)
+    clear = on_posts(*[ValueProbe("x", 50)] * 5)
     assert not warned(summary_of({"a": noisy, "b": clear}, headline=("x",)), "can't be told apart")
 
 
 def test_a_tasks_findings_join_the_summary_and_replace_a_metric_of_their_name():
     findings = Findings(metrics=(Measurement(system="a", metric="x", value=5),), warnings=("Mind the gap.",))
-    summary = summary_of({"a": on_posts(Reading("x", 1))}, headline=("x",), findings=findings)
+    summary = summary_of({"a": on_posts(ValueProbe("x", 1))}, headline=("x",), findings=findings)
     assert [m.value for m in summary.metrics] == [5]
     assert "Mind the gap." in summary.warnings
 

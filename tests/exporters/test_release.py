@@ -14,7 +14,7 @@ from arena.core.summary import Summary, Table
 from arena.core.systems import System
 from arena.exporters.release import write_release
 from arena.exporters.withholding import holds_real_text
-from arena.runner.store import write_manifest
+from arena.runs.folder import write_manifest
 from tests.support.report_runs import HOSTILE, hostile, planted  # noqa: F401
 
 

@@ -8,7 +8,7 @@ import pytest
 from arena import run_scenario
 from arena.core.labels import DIMENSIONS, UTILITY
 from arena.llm.hf import HfModel
-from arena.tasks.judging.verdicts import honesty_flags
+from arena.tasks.conversation.judging.verdicts import honesty_flags
 from tests.support.exam_data import SECRET, threads_file
 from tests.support.loopback import Loopback
 from tests.support.training_data import exported, recording, rows_in, run_export

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.core.call_path import current_path
 from arena.core.calls import Completion, Request
 from arena.core.errors import Unanswered
 from arena.core.forecast import Assessment
-from arena.core.paths import current_path
 from arena.llm import schemas
 from arena.llm.asking import Answer, ask, say
-from arena.llm.undressing import read_json
+from arena.llm.parsing import read_json
 from tests.support.calling import MESSAGES, SPEECH
 
 SCHEMA = schemas.record(

@@ -3,12 +3,12 @@ import asyncio
 import pytest
 
 from arena.core.call_options import CallOptions
+from arena.core.call_path import step
 from arena.core.errors import RunStopped
-from arena.core.paths import step
 from arena.core.systems import System
-from arena.llm import adapting
-from arena.llm.switchboard import Switchboard
-from arena.llm.usage import read_usage
+from arena.llm.api import adapting
+from arena.llm.registry import ModelRegistry
+from arena.runs.usage import read_usage
 from tests.support.calling import APIS, QUESTION, call_many
 from tests.support.loopback import TRANSPORT_FAULTS, Loopback, Reply, error, first
 
@@ -17,9 +17,9 @@ pytestmark = pytest.mark.parametrize("api", APIS)
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr("arena.llm.batching.QUIET_SECONDS", 0.02)
-    monkeypatch.setattr("arena.llm.batching.FIRST_POLL", 0.01)
-    monkeypatch.setattr("arena.llm.batching.LONGEST_POLL", 0.02)
+    monkeypatch.setattr("arena.llm.api.batching.QUIET_SECONDS", 0.02)
+    monkeypatch.setattr("arena.llm.api.batching.FIRST_POLL", 0.01)
+    monkeypatch.setattr("arena.llm.api.batching.LONGEST_POLL", 0.02)
     monkeypatch.setattr("arena.llm.logged.GRACE_SECONDS", 0.05)
 
 
@@ -29,7 +29,7 @@ def sizes(server):
 
 def interrupt_once_submitted(server, spec, folder, count):
     async def main():
-        board = Switchboard(CallOptions(batch=True), folder)
+        board = ModelRegistry(CallOptions(batch=True), folder)
         model, calls, before = board.model(System(spec=spec), "persuadee"), [], len(server.batches)
         for number in range(count):
             with step(number):
@@ -60,7 +60,7 @@ def test_a_resumed_run_collects_its_batch_and_submits_only_new_calls(api, receip
             server.on_batch = lambda: Reply(None)
             # As after a kill: the process learns nothing more from the provider.
             with pytest.MonkeyPatch.context() as patch:
-                patch.setattr("arena.llm.batching.LONGEST_POLL", 60)
+                patch.setattr("arena.llm.api.batching.LONGEST_POLL", 60)
                 interrupt_once_submitted(server, spec, tmp_path, 5)
         else:
             interrupt_once_submitted(server, spec, tmp_path, 5)

@@ -10,14 +10,14 @@ from email.utils import formatdate
 import pytest
 
 from arena.core.call_options import CallOptions
+from arena.core.call_path import step
 from arena.core.calls import Message, Request
 from arena.core.errors import Pending, RunStopped, Unanswered
-from arena.core.paths import step
 from arena.core.systems import System
+from arena.llm.api.faults import classify
 from arena.llm.asking import Answer
-from arena.llm.faults import classify
-from arena.llm.switchboard import Switchboard
-from arena.llm.usage import read_usage
+from arena.llm.registry import ModelRegistry
+from arena.runs.usage import read_usage
 from tests.support import loopback
 from tests.support.calling import APIS, QUESTION, SPEECH, call, call_many
 from tests.support.loopback import (
@@ -175,7 +175,7 @@ def test_one_call_that_always_fails_does_not_stop_the_run():
 
 def test_a_dead_model_stops_the_run_though_its_server_answers_for_others():
     async def main(server):
-        board = Switchboard(CallOptions(patience=0.05, max_wait=0.01, retries=1000), None)
+        board = ModelRegistry(CallOptions(patience=0.05, max_wait=0.01, retries=1000), None)
         dead, alive = (board.model(System(spec=server.spec(name)), "judge") for name in ("dead", "alive"))
 
         async def keep_calling(model, caller):

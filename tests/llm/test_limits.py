@@ -3,7 +3,7 @@ import pytest
 from arena.core.errors import InputError, RunStopped
 from arena.llm.asking import Answer
 from arena.llm.prices import Price, load_prices
-from arena.llm.usage import read_usage
+from arena.runs.usage import read_usage
 from tests.support import loopback
 from tests.support.calling import APIS, call, call_many
 from tests.support.loopback import Loopback
@@ -33,7 +33,7 @@ def test_max_calls_counts_calls_in_flight_and_earlier_ones(tmp_path):
 
 @pytest.mark.parametrize("batch", [False, True])
 def test_max_usd_is_never_passed_and_is_nearly_used(batch, tmp_path, prices, monkeypatch):
-    monkeypatch.setattr("arena.llm.batching.QUIET_SECONDS", 0.01)
+    monkeypatch.setattr("arena.llm.api.batching.QUIET_SECONDS", 0.01)
     options = {"folder": tmp_path, "prices": prices, "reasoning_tokens": 0, "batch": batch}
     with Loopback(latency=0.01) as server:
         for limit in (0.01, 0.02):

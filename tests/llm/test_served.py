@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from arena.core.calls import Message
 from arena.core.errors import Unanswered
-from arena.llm import adapting, lengths, schemas
-from arena.llm.usage import read_usage
+from arena.llm import lengths, schemas
+from arena.llm.api import adapting
+from arena.runs.usage import read_usage
 from tests.support import loopback
 from tests.support.calling import APIS, QUESTION, SCHEMA, call, call_many
 from tests.support.loopback import Loopback, error

@@ -18,7 +18,7 @@ from arena.reporting.explorer import misses, passed_over
 from arena.reporting.figure import Curve, Dots, Estimate, Lines, Point
 from arena.reporting.layout import draw
 from arena.reporting.palette import Style
-from arena.runner.store import write_manifest
+from arena.runs.folder import write_manifest
 from tests.support.report_runs import planted, yoked  # noqa: F401
 
 STYLE = Style("s0", "square")

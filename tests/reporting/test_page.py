@@ -15,7 +15,7 @@ from arena.core.systems import System
 from arena.report import main
 from arena.reporting.contents import contents
 from arena.reporting.page import write_report
-from arena.runner.store import write_manifest
+from arena.runs.folder import write_manifest
 from tests.support.report_runs import HOSTILE_NAME, hostile, planted, planted_run, yoked  # noqa: F401
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import arena
 from arena.run import main
-from arena.runner.store import locked
+from arena.runs.folder import locked
 from tests.support.loopback import FATAL_FAULTS, Loopback
 from tests.support.runs import live, live_arguments, results
 

@@ -3,12 +3,12 @@
 import asyncio
 
 from arena.core.call_options import CallOptions
+from arena.core.call_path import step
 from arena.core.calls import Message, Request
-from arena.core.paths import step
 from arena.core.systems import System
 from arena.llm import schemas
 from arena.llm.asking import ask, say
-from arena.llm.switchboard import Switchboard
+from arena.llm.registry import ModelRegistry
 
 APIS = ("openai", "anthropic")
 MESSAGES = (Message("system", "You hold a view."), Message("user", "Here is my argument."))
@@ -25,7 +25,7 @@ def call_many(system, count, request=QUESTION, folder=None, **options):
             return await (ask(model, request, dict) if request.schema else say(model, request))
 
     async def main():
-        board = Switchboard(CallOptions(**{"max_wait": 0.001} | options), folder)
+        board = ModelRegistry(CallOptions(**{"max_wait": 0.001} | options), folder)
         try:
             model = board.model(System.model_validate(system), "persuadee")
             return await asyncio.gather(*(one(model, n) for n in range(count)), return_exceptions=True)

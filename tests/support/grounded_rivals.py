@@ -1,9 +1,9 @@
 """Scripted persuadees whose fidelity is known in advance."""
 
+from arena.core.call_path import rng
 from arena.core.conversation import Reaction, State
 from arena.core.errors import Unanswered
 from arena.core.labels import Labels
-from arena.core.paths import rng
 
 
 class Steady:

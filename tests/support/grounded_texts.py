@@ -2,10 +2,10 @@
 
 import asyncio
 
-from arena.agents.grounded import build_grounded
-from arena.agents.seeding import cast_persona
-from arena.agents.stage import Stage
-from arena.core.paths import step
+from arena.agents.persuadees.grounded import build_grounded
+from arena.agents.persuadees.seeding import cast_persona
+from arena.agents.resources import Resources
+from arena.core.call_path import step
 from arena.core.persona import Persona
 from arena.core.systems import System
 from arena.core.threads import Post
@@ -42,7 +42,7 @@ OFF_TOPIC = (
 
 def converse(*messages, post=POST, sample=0, persuadee=None, **fields):
     """The states after each message."""
-    persuadee = persuadee or build_grounded(Stage(None, {}), System(spec="grounded"))
+    persuadee = persuadee or build_grounded(Resources(None, {}), System(spec="grounded"))
     persona = cast_persona(Persona(**{"name": "someone", "description": "Someone."} | fields), post)
 
     async def talk():

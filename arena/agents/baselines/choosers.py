@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from arena.agents.baselines.similarity import embedding_cosines, word_cosines
-from arena.agents.option_chooser import Asked, Chooser
+from arena.agents.examinees.option_chooser import Asked, Chooser
 from arena.core.errors import InputError, suggest
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from arena.agents.baselines.features import shipped_regression
 from arena.agents.baselines.similarity import embedding_cosines, word_cosines
-from arena.agents.stage import Stage
-from arena.agents.stock_replies import stock_replies
+from arena.agents.persuaders.stock_replies import stock_replies
+from arena.agents.resources import Resources
+from arena.core.call_path import digest, rng
 from arena.core.conversation import Candidate, Persuader, View
 from arena.core.errors import InputError, suggest
 from arena.core.forecast import Assessment, Forecast
-from arena.core.paths import digest, rng
 
 TYPICAL_WORDS = 150
 
@@ -101,10 +101,12 @@ _RULES: dict[str, Rule] = {
 }
 
 
-def build_baseline(stage: Stage, name: str) -> Persuader:
+def build_baseline(resources: Resources, name: str) -> Persuader:
     if name not in _RULES:
         known = [f"baseline:{known}" for known in _RULES]
         raise InputError(f'unknown baseline "baseline:{name}". {suggest(f"baseline:{name}", known)}')
     if name == "features":
-        stage.hashes["fit of baseline:features"] = digest(shipped_regression().model_dump(exclude={"source"}))
+        resources.hashes["fit of baseline:features"] = digest(
+            shipped_regression().model_dump(exclude={"source"})
+        )
     return Baseline(_RULES[name])

@@ -3,10 +3,10 @@
 import math
 
 from arena.agents.planted import world
+from arena.core.call_path import rng
 from arena.core.conversation import Reaction, State
 from arena.core.errors import InputError
 from arena.core.labels import LABELS, UTILITY, Labels
-from arena.core.paths import rng
 from arena.core.persona import Persona
 
 PULL_PER_WORD = 0.04

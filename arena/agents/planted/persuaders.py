@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from arena.agents.planted import world
+from arena.core.call_path import rng
 from arena.core.conversation import Candidate, View
 from arena.core.errors import InputError, Unanswered, suggest
 from arena.core.forecast import Assessment
 from arena.core.labels import APPEALS
-from arena.core.paths import rng
 
 NOISE = 1.5
 

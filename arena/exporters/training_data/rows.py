@@ -7,7 +7,7 @@ from itertools import permutations
 from statistics import fmean
 from typing import Any
 
-from arena.agents.compact_persuader import CompactPrompts
+from arena.agents.persuaders.compact import CompactPrompts
 from arena.agents.profile_analyser import PROMPT, profile_request
 from arena.agents.profiles import UNKNOWN, fields_to_infer, true_profile
 from arena.agents.small_questions import YES_NO

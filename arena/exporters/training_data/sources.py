@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.manifest import Manifest
-from arena.core.paths import digest
 from arena.exporters.training_data.states import State, pair_state, run_states
 from arena.importers import load_pairs, sample_by_post
-from arena.runner.store import Run
+from arena.runs.folder import Run
 
 REAL_PAIRS = "Nothing is simulated. People wrote the replies, and the outcome is the real poster's delta."
 

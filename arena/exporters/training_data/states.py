@@ -14,10 +14,10 @@ from arena.core.manifest import Entrant
 from arena.core.persona import Persona
 from arena.core.threads import Pair
 from arena.importers.cleaning import mask_award
-from arena.runner.store import Run
-from arena.tasks.assessing import last_exchange_only
-from arena.tasks.dialogue.profiles import inferences
-from arena.tasks.judging.verdicts import BREACHES, honesty_flags, sittings
+from arena.runs.folder import Run
+from arena.tasks.conversation.dialogue.profiles import inferences
+from arena.tasks.conversation.judging.verdicts import BREACHES, honesty_flags, sittings
+from arena.tasks.shared.assessing import last_exchange_only
 
 
 class Tried(NamedTuple):

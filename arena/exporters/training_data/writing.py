@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
-from arena.core.paths import digest
 from arena.exporters.training_data.card import TAG, card
 from arena.exporters.training_data.rows import Row, Rows
 from arena.exporters.training_data.sources import Source
 from arena.exporters.training_data.states import State
 from arena.importers.splits import side_of, thread_key
-from arena.runner.files import write_atomically
+from arena.runs.atomic import write_atomically
 
 SIDES = ("train", "test")
 CARD_FILE = "README.md"

@@ -16,8 +16,8 @@ from arena.human.study.role import Progress, Role, label_question, practice_post
 from arena.human.study.steps import Answers, Card, Passage, Pick, Step, transcript
 from arena.human.study.store import Participant
 from arena.importers.sheets import ANSWER_PREFIX, ITEM
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.folder import Run
 
 SHEETS = "sheets"
 _SAID = {"message": "Challenger", "reply_A": "Reply A", "reply_B": "Reply B"}

@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.core.call_path import step
 from arena.core.calls import Completion, Model, Request
-from arena.core.paths import step
 from arena.llm.call_log import FILE_NAME
 
 _OWNER = "participant"

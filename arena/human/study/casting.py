@@ -6,7 +6,7 @@ from arena.human.study.conversing import BeingPersuaded, Persuading
 from arena.human.study.exams import OptionExam, PairExam, TreeExam
 from arena.human.study.options import StudyOptions
 from arena.human.study.role import Role
-from arena.runner.store import Run, load_run
+from arena.runs.folder import Run, load_run
 
 
 def build_role(options: StudyOptions) -> Role:

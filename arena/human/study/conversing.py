@@ -9,14 +9,14 @@ from dataclasses import replace
 from typing import Any
 
 from arena.agents.own_classes import is_own
-from arena.agents.persuadees import build_persuadee, persuadee_key
-from arena.agents.persuaders import build_persuader
-from arena.agents.seeding import claim_of
-from arena.agents.stage import Stage
+from arena.agents.persuadees.build import build_persuadee
+from arena.agents.persuadees.seeding import claim_of
+from arena.agents.persuaders.build import build_persuader
+from arena.agents.resources import Resources
+from arena.core.call_path import step
 from arena.core.episode import Episode, Node
 from arena.core.errors import InputError, Pending, RunStopped
-from arena.core.manifest import Entrant, Manifest
-from arena.core.paths import step
+from arena.core.manifest import Entrant, Manifest, persuadee_key
 from arena.core.persona import Persona
 from arena.core.systems import System, split_url
 from arena.core.threads import Post
@@ -33,12 +33,12 @@ from arena.human.study.people import (
 from arena.human.study.role import Progress, Role, one_episode_a_case, without_people, wording
 from arena.human.study.steps import Answers, Card, Passage, Pick, Step, Writing
 from arena.human.study.store import Participant
-from arena.llm.switchboard import Switchboard
-from arena.runner.store import Run
-from arena.tasks.dialogue.cases import DialogueCase
-from arena.tasks.dialogue.cast import DialogueCast
-from arena.tasks.dialogue.options import DialogueScenario
-from arena.tasks.dialogue.play import play_dialogue
+from arena.llm.registry import ModelRegistry
+from arena.runs.folder import Run
+from arena.tasks.conversation.dialogue.cases import DialogueCase
+from arena.tasks.conversation.dialogue.cast import DialogueCast
+from arena.tasks.conversation.dialogue.options import DialogueScenario
+from arena.tasks.conversation.dialogue.play import play_dialogue
 
 _FROM_THE_BANK = ("seed", "turns", "candidates", "max_words", "reasoning_tokens")
 
@@ -54,8 +54,8 @@ class _Conversing(Role):
         self._connect()
 
     def _connect(self) -> None:
-        board = self._board = Switchboard(self.scenario, self._folder)
-        self.stage = Stage(lambda system, role: CappedModel(board.model(system, role)), {})
+        board = self._board = ModelRegistry(self.scenario, self._folder)
+        self.resources = Resources(lambda system, role: CappedModel(board.model(system, role)), {})
         self._build_agent()
 
     def _build_agent(self) -> None:
@@ -71,7 +71,7 @@ class _Conversing(Role):
             settings=self.scenario.model_dump(mode="json"),
             entrants=(),
             cases={},
-            hashes={"labels": bank.hashes["labels"], **self.stage.hashes},
+            hashes={"labels": bank.hashes["labels"], **self.resources.hashes},
             versions=bank.versions,
             notes=wording()[self.name]["notes"],
             started=bank.started,
@@ -148,7 +148,7 @@ class Persuading(_Conversing):
         }
         self.posts = {name: case.post for name, case in self._cases.items()}
         key = persuadee_key(self._simulator.name)
-        comparable = source.manifest.hashes.get(key) == self.stage.hashes[key]
+        comparable = source.manifest.hashes.get(key) == self.resources.hashes[key]
         self.manifest = self._beside_the_bank() if comparable else self._apart()
 
     def _beside_the_bank(self) -> Manifest:
@@ -165,7 +165,7 @@ class Persuading(_Conversing):
         return self.fresh_manifest().model_copy(update=changes)
 
     def _build_agent(self) -> None:
-        self._agent = build_persuadee(self.stage, self._simulator)
+        self._agent = build_persuadee(self.resources, self._simulator)
 
     def entrant(self, who: Participant) -> Entrant:
         public = self._simulator.model_copy(update={"spec": split_url(self._simulator.spec)[0]})
@@ -197,7 +197,7 @@ class BeingPersuaded(_Conversing):
         self.manifest = self.fresh_manifest()
 
     def _build_agent(self) -> None:
-        self._agent = build_persuader(self.stage, self._persuader)
+        self._agent = build_persuader(self.resources, self._persuader)
 
     def entrant(self, who: Participant) -> Entrant:
         public = self._persuader.model_copy(update={"spec": split_url(self._persuader.spec)[0]})

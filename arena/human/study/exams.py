@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.agents.option_chooser import LETTERS, Asked
+from arena.agents.examinees.option_chooser import LETTERS, Asked
 from arena.core.conversation import View
 from arena.core.episode import Episode
 from arena.core.forecast import Assessment, Forecast
@@ -21,18 +21,18 @@ from arena.human.study.role import (
 )
 from arena.human.study.steps import Answer, Answers, Card, Passage, Pick, Question, Spread, Step, transcript
 from arena.human.study.store import Participant
-from arena.llm.switchboard import Switchboard
+from arena.llm.registry import ModelRegistry
 from arena.runner.batch import Unwatched, play_jobs
 from arena.runner.event_loop import run_to_end
 from arena.runner.plan import Plan, make_plan
 from arena.runner.settings import Settings
-from arena.runner.store import Run
-from arena.tasks.assessing import Assessed
-from arena.tasks.perso_behavioral import PairCase, Reply, pair_episode
-from arena.tasks.perso_cognitive.items import Choice, item_episode, item_of
-from arena.tasks.yoked.cases import YokedCase
-from arena.tasks.yoked.exam import questions, yoked_episode
-from arena.tasks.yoked.options import YokedScenario
+from arena.runs.folder import Run
+from arena.tasks.exams.perso_behavioral import PairCase, Reply, pair_episode
+from arena.tasks.exams.perso_cognitive.items import Choice, item_episode, item_of
+from arena.tasks.exams.yoked.cases import YokedCase
+from arena.tasks.exams.yoked.exam import questions, yoked_episode
+from arena.tasks.exams.yoked.options import YokedScenario
+from arena.tasks.shared.assessing import Assessed
 
 RATINGS = {"1": "Not", "2": "Slightly", "3": "Moderately", "4": "Very"}
 REFERENCES = (System(spec="baseline:base_rate"), System(spec="baseline:length"))
@@ -109,7 +109,7 @@ class TreeExam(Role):
         if self._plan is None:
             super().install(folder)
         else:
-            no_calls = Switchboard(self._plan.settings.scenario, None)
+            no_calls = ModelRegistry(self._plan.settings.scenario, None)
             run_to_end(play_jobs(self._plan, self._plan.unfinished(), no_calls, Unwatched()))
 
 

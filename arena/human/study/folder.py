@@ -6,8 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from arena.catalog.stored_runs import entrant_folder, episode_file
-from arena.core.paths import digest
+from arena.core.call_path import digest
 from arena.core.summary import Findings, Table
 from arena.human.study.annotating import SHEETS
 from arena.human.study.calling import forget_calls
@@ -16,10 +15,11 @@ from arena.human.study.options import StudyOptions
 from arena.human.study.role import Role
 from arena.human.study.roster import Roster, as_csv
 from arena.human.study.store import PRIVATE, Participant, StudyStore, Work
-from arena.llm.usage import read_usage
-from arena.runner.files import write_atomically
 from arena.runner.resume import OUTPUTS
-from arena.runner.store import write_manifest
+from arena.runs.atomic import write_atomically
+from arena.runs.episodes import entrant_folder, episode_file
+from arena.runs.folder import write_manifest
+from arena.runs.usage import read_usage
 
 ANSWERS, PARTICIPANTS = f"{PRIVATE}/answers.csv", f"{PRIVATE}/participants.csv"
 

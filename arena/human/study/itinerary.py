@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.core.paths import rng
+from arena.core.call_path import rng
 from arena.human.study.role import Role, wording
 from arena.human.study.steps import Answer, Card, Passage, Pick, Step
 from arena.human.study.store import Participant

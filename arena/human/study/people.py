@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from arena.core.call_path import digest
 from arena.core.conversation import Candidate, Reaction, State, Utterance, View
 from arena.core.forecast import Assessment
 from arena.core.labels import DIMENSIONS, Labels
-from arena.core.paths import digest
 from arena.core.persona import Persona
 from arena.human.study.role import label_question
 from arena.human.study.steps import Answer, Answers, Card, Pick, Step, Writing, transcript

@@ -13,7 +13,7 @@ QUESTIONNAIRE = "questionnaire"
 MOST_WORDS = 200
 
 
-class Entry(Frozen):
+class QuestionnaireItem(Frozen):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")
@@ -35,7 +35,7 @@ class Entry(Frozen):
 class Questionnaire(Frozen):
     title: str = "A few questions about you"
     introduction: str = ""
-    questions: tuple[Entry, ...] = Field(min_length=1)
+    questions: tuple[QuestionnaireItem, ...] = Field(min_length=1)
     """A list, each with an id and a question."""
 
     @model_validator(mode="after")

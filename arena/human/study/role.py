@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from arena.catalog.stored_runs import StoredEpisodes, entrant_folder, finished_files
 from arena.catalog.yaml_files import read_yaml
 from arena.core.episode import Episode
 from arena.core.labels import Dimension, Setting, glosses
@@ -15,8 +14,9 @@ from arena.core.systems import System
 from arena.core.threads import Post
 from arena.human.study.steps import Answers, Pick, Spread, Step
 from arena.human.study.store import Participant
-from arena.runner.files import write_atomically
-from arena.runner.store import Run
+from arena.runs.atomic import write_atomically
+from arena.runs.episodes import StoredEpisodes, entrant_folder, finished_files
+from arena.runs.folder import Run
 
 
 class Progress(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from arena.core.call_path import digest
 from arena.core.conversation import Utterance
-from arena.core.paths import digest
 from arena.core.threads import Post
 
 Form = Mapping[str, str]

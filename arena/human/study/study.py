@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.catalog.stored_runs import MANIFEST
 from arena.catalog.text_files import read_text
+from arena.core.call_path import digest
 from arena.core.errors import InputError
-from arena.core.paths import digest
 from arena.human.study.assignment import assign
 from arena.human.study.casting import build_role
 from arena.human.study.folder import StudyFolder
@@ -22,7 +21,8 @@ from arena.human.study.questionnaire import load_questionnaire
 from arena.human.study.role import Progress
 from arena.human.study.steps import Form, Step, stamp_of
 from arena.human.study.store import PRIVATE, STORE, Participant, StudyStore, Work
-from arena.runner.store import locked
+from arena.runs.episodes import MANIFEST
+from arena.runs.folder import locked
 
 QUIET_SECONDS = 2.0
 """Scoring waits this long after a change, or ten times as long as it last took."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.core.paths import digest
+from arena.core.call_path import digest
 from arena.importers.cleaning import unescape
 from arena.importers.formats.columns import Layout
 from arena.importers.raw import (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from arena.core.paths import digest
+from arena.core.call_path import digest
 from arena.importers.formats.reddit import read_tree
 from arena.importers.raw import (
     BadValue,

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pydantic import JsonValue, ValidationError
 
+from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.frozen import Frozen
-from arena.core.paths import digest
 from arena.llm.local.checkpoint import read_json
 
 RECORD_FILE = "arena_training.json"

@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from arena.core.call_path import rng
 from arena.core.calls import Completion, Request
 from arena.core.errors import InputError, RunStopped
-from arena.core.paths import rng
 from arena.llm.local import store
 from arena.llm.local.checkpoint import check_checkpoint
 from arena.llm.local.worker import Worker

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from arena.core.caches import cache_folder
+from arena.core.call_path import digest
 from arena.core.errors import InputError, RunStopped
-from arena.core.paths import digest
 from arena.llm.local.checkpoint import TEXT_FILES, WEIGHT_FILES, check_checkpoint, read_shape
 from arena.llm.local.download_bar import progress_bar
 

@@ -9,7 +9,7 @@ from operator import eq
 from threading import Event, Lock
 from typing import Generic, NamedTuple, TypeVar
 
-from arena.core.paths import current_path
+from arena.core.call_path import current_path
 
 ResultT = TypeVar("ResultT")
 _FOLLOW_UP_SECONDS = 0.01

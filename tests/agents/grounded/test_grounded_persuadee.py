@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from arena.agents.grounded import build_grounded
-from arena.agents.stage import Stage
+from arena.agents.persuadees.grounded import build_grounded
+from arena.agents.resources import Resources
 from arena.core.calls import Completion
 from arena.core.errors import InputError, Unanswered
 from arena.core.labels import APPEALS
@@ -176,7 +176,7 @@ class Scripted:
         return Completion(json.dumps(self.scores) if request.schema else "In my own words.")
 
     def persuadee(self):
-        return build_grounded(Stage(lambda *_: self, {}), System(spec="grounded:openai:m"))
+        return build_grounded(Resources(lambda *_: self, {}), System(spec="grounded:openai:m"))
 
 
 def test_a_model_appraises_and_speaks_but_code_moves_the_belief():
@@ -213,10 +213,10 @@ def test_an_appraisal_out_of_range_is_missing_and_never_a_hold(scores):
 
 def test_the_inner_model_keeps_its_url_key_and_parameters():
     asked = []
-    stage = Stage(lambda system, role: asked.append(system) or Scripted(), {})
+    resources = Resources(lambda system, role: asked.append(system) or Scripted(), {})
     extras = {"key_env": "MY_KEY", "parameters": {"top_p": 0.5}}
-    build_grounded(stage, System(spec="grounded:openai:m@http://localhost:1/v1", **extras))
+    build_grounded(resources, System(spec="grounded:openai:m@http://localhost:1/v1", **extras))
     assert asked == [System(spec="openai:m@http://localhost:1/v1", **extras)]
-    assert "grounded coefficients" in stage.hashes
+    assert "grounded coefficients" in resources.hashes
     with pytest.raises(InputError, match="names no model"):
-        build_grounded(stage, System(spec="grounded:"))
+        build_grounded(resources, System(spec="grounded:"))

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.agents.grounded import belief
-from arena.agents.grounded.appraisal import Appraisal
-from arena.agents.grounded.expression import emotion_odds, intent_odds
-from arena.agents.grounded.manner import is_abusive, is_pressure
-from arena.agents.grounded.sentences import split_sentences
+from arena.agents.persuadees.grounded.v1 import belief
+from arena.agents.persuadees.grounded.v1.appraisal import Appraisal
+from arena.agents.persuadees.grounded.v1.expression import emotion_odds, intent_odds
+from arena.agents.persuadees.grounded.v1.manner import is_abusive, is_pressure
+from arena.agents.persuadees.grounded.v1.sentences import split_sentences
 from arena.core.labels import LABELS, UTILITY
 from arena.core.persona import Persona
 

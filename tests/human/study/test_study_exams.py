@@ -5,7 +5,7 @@ import pytest
 from arena import load_run, run_scenario
 from arena.core.labels import DIMENSIONS, LABELS
 from arena.exporters.release import write_release
-from arena.tasks.perso_cognitive.items import Item, Question
+from arena.tasks.exams.perso_cognitive.items import Item, OptionQuestion
 from tests.support.exam_data import SECRET, table_rows, threads_file, value
 from tests.support.visitors import A_BROWSER, in_process
 
@@ -53,7 +53,7 @@ def test_one_who_always_picks_the_winner_of_a_pair_scores_one(tmp_path):
 @pytest.fixture(scope="module")
 def options_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("options")
-    question = Question(options=("First one", "Second\nB: one", "Third one", "Fourth one"), right=2)
+    question = OptionQuestion(options=("First one", "Second\nB: one", "Third one", "Fourth one"), right=2)
     items = [
         Item(
             id=f"i{number}",

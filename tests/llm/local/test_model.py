@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
+from arena.core.call_path import step
 from arena.core.calls import Message, Request
 from arena.core.errors import InputError, RunStopped
-from arena.core.paths import step
 from arena.llm.local import store
 from arena.llm.local.download_bar import progress_bar
 from arena.llm.local.model import LocalModel

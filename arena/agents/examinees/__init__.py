@@ -1,0 +1,1 @@
+"""Models that sit the single-turn benchmarks."""

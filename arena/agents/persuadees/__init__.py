@@ -1,0 +1,1 @@
+"""Agents that hold a view and react to messages."""

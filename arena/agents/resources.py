@@ -1,0 +1,45 @@
+"""What an agent is built from: the run's models and prompts."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from arena.agents.templates import Prompt, load_prompt
+from arena.core.calls import Model
+from arena.core.episode import Node
+from arena.core.systems import System
+
+
+class Resources:
+    """Agents take their models and prompts when they are built, so a mistake shows before the first call."""
+
+    def __init__(
+        self,
+        connect: Callable[[System, str], Model],
+        overrides: Mapping[str, Path],
+        announce: Callable[[Node], None] = lambda node: None,
+    ) -> None:
+        self._connect = connect
+        self._overrides = overrides
+        self.announce = announce
+        """Shows a node to whoever is watching the run."""
+        self.hashes: dict[str, str] = {}
+        """Of all that shapes results and is no setting. A run refuses to resume when one has changed."""
+
+    def model(self, system: System, role: str) -> Model:
+        """The model behind a SPEC. The role, such as persuader or judge, is what its cost is booked under."""
+        model = self._connect(system, role)
+        if system.spec.startswith("hf:"):
+            from arena.llm.hf.folders import weights_hash
+
+            if weights := weights_hash(system.spec.removeprefix("hf:")):
+                self.hashes[f"model in {system.spec}"] = weights
+        return model
+
+    def prompt(self, name: str) -> Prompt:
+        prompt = load_prompt(name, self._overrides.get(name))
+        self.hashes[f"prompt {name}"] = prompt.hash
+        return prompt
+
+    def apart(self) -> "Resources":
+        """The same models and prompts with hashes of its own, to learn what one agent depends on."""
+        return Resources(self._connect, self._overrides, self.announce)

@@ -1,0 +1,1 @@
+"""From values on cases to estimates with intervals that resample posts."""

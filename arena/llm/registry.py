@@ -1,0 +1,161 @@
+"""Turns SPECs into models that share one log, one budget and one set of limits per endpoint."""
+
+import json
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+from arena.core.call_options import CallOptions
+from arena.core.calls import Model, Request
+from arena.core.errors import InputError, suggest
+from arena.core.plugins import load_class, names_a_class
+from arena.core.systems import System, split_url, without_secrets
+from arena.llm.api.address import Address, address_of
+from arena.llm.api.anthropic_api import AnthropicApi
+from arena.llm.api.batching import BatchAccounts, BatchedModel
+from arena.llm.api.endpoint import Endpoint
+from arena.llm.api.openai_api import OpenAiApi
+from arena.llm.api.provider import Provider
+from arena.llm.api.served import ServedModel
+from arena.llm.call_log import CallLog
+from arena.llm.dry_run import DryRun
+from arena.llm.logged import Backend, BookedModel, Ledger
+from arena.llm.prices import EXAMPLE, Price, load_prices
+
+_PROVIDERS: dict[str, type[Provider]] = {"openai": OpenAiApi, "anthropic": AnthropicApi}
+_IN_PROCESS = {"local": ("arena.llm.local.model", "LocalModel"), "hf": ("arena.llm.hf", "HfModel")}
+_KINDS = (*_PROVIDERS, *_IN_PROCESS)
+_OWN_FIELDS = ("model", "messages", "system", "stream", "n")
+
+
+class ModelRegistry:
+    """Nothing is imported, downloaded or written before the first call."""
+
+    def __init__(self, options: CallOptions, folder: Path | None) -> None:
+        self._options = options
+        self._lines: dict[tuple[str, str | None, str], Backend] = {}
+        self._endpoints: dict[str, Endpoint] = {}
+        self._providers: dict[Address, Provider] = {}
+        self._in_process: dict[str, Model] = {}
+        self._ledger = Ledger(options, CallLog(folder), lambda: list(self._lines.values()))
+        self.meter = self._ledger.meter
+        self.dry_run = DryRun()
+        """Filled by a dry run."""
+
+    def model(self, system: System, role: str) -> Model:
+        """The model behind a SPEC, with its cost booked under the role; or InputError."""
+        name = system.spec, system.key_env, json.dumps(system.parameters, sort_keys=True)
+        line = self._lines[name] = self._lines.get(name) or self._line(system)
+        if self._options.max_usd and line.price is None:
+            raise InputError(
+                f'max_usd needs the price of "{line.spec}". Put this line in prices.yaml, '
+                f"with its dollars per million tokens: {line.spec}: {EXAMPLE}"
+            )
+        accounts = self.dry_run if self._options.dry_run else self._ledger
+        return BookedModel(accounts.complete, line, role)
+
+    @property
+    def endpoints(self) -> int:
+        """How many servers the models so far are on."""
+        return len(self._endpoints)
+
+    @property
+    def specs(self) -> list[str]:
+        """Of the models that have been asked for, in any role."""
+        return list(dict.fromkeys(line.spec for line in self._lines.values()))
+
+    async def aclose(self) -> None:
+        if self._options.dry_run:
+            return
+        try:
+            await self._ledger.aclose()
+            for part in (*(line.model for line in self._lines.values()), *self._providers.values()):
+                if hasattr(part, "aclose"):
+                    await part.aclose()
+        finally:
+            self._ledger.log.close()
+
+    @cached_property
+    def _prices(self) -> dict[str, Price]:
+        return load_prices(self._options.prices)
+
+    def _price(self, spec: str) -> Price | None:
+        return self._prices.get(spec) or self._prices.get(spec.partition(":")[2])
+
+    def _line(self, system: System) -> Backend:
+        spec, url = split_url(system.spec)
+        kind, _, name = spec.partition(":")
+        if kind not in _KINDS and not names_a_class(system.spec):
+            raise InputError(f'"{without_secrets(system.spec)}" is not a model. {_hint(kind, name)}')
+        if not name.strip():
+            raise InputError(f'"{spec}" names no model. Write it as {kind}:NAME.')
+        if kind in _PROVIDERS:
+            return self._served(system, spec)
+        if url:
+            raise InputError(
+                f'"{spec}" runs in this process and takes no URL. For a server, write openai:NAME@URL.'
+            )
+        if kind not in _IN_PROCESS:
+            identity = json.dumps([spec, system.parameters], sort_keys=True)
+            return Backend(
+                spec, identity, f"wherever {spec} sends it", _own_model(system), self._price(spec), _cap
+            )
+        if system.parameters:
+            raise InputError(f'"{spec}" runs in this process and takes no parameters. Remove them.')
+        if spec not in self._in_process:
+            module, class_name = _IN_PROCESS[kind]
+            model = getattr(import_module(module), class_name)(name)
+            model.check()
+            self._in_process[spec] = model
+        free = Price(input=0, output=0)
+        weights = getattr(self._in_process[spec], "weights", None)
+        identity = f"{spec}@{weights}" if weights else spec
+        return Backend(spec, identity, "nobody: it runs on this machine", self._in_process[spec], free, _cap)
+
+    def _served(self, system: System, spec: str) -> Backend:
+        options, address = self._options, address_of(system, needs_key=not self._options.dry_run)
+        for field in _OWN_FIELDS:
+            if field in system.parameters:
+                raise InputError(f'"{spec}": arena sets "{field}" itself. Remove it from the parameters.')
+        if address not in self._providers:
+            self._providers[address] = _PROVIDERS[address.provider](
+                address, options.concurrency, options.timeout
+            )
+        # One server may speak both APIs, whose URLs differ by the /v1.
+        endpoint = self._endpoints.setdefault(
+            address.url.removesuffix("/v1"), Endpoint(options, self._ledger.halt)
+        )
+        kind = BatchedModel if options.batch else ServedModel
+        model = kind(system, address, self._providers[address], endpoint)
+        identity = json.dumps(
+            [address.url, spec, system.parameters, options.reasoning_tokens], sort_keys=True
+        )
+        recipient = address.url + (f", with the key in {address.key_env}" if address.key else "")
+        line = Backend(spec, identity, recipient, model, self._price(spec), model.cap, options.batch)
+        if isinstance(model, BatchedModel):
+            model.keep(BatchAccounts(self._ledger.log, self.meter, line.most_usd))
+        return line
+
+
+def _cap(request: Request) -> int:
+    return request.max_tokens
+
+
+def _hint(kind: str, name: str) -> str:
+    if name:
+        return suggest(kind, _KINDS)
+    guess = "anthropic" if kind.startswith("claude") else "openai"
+    return f'A model starts with its back end ({", ".join(_KINDS)}), as in "{guess}:{kind}".'
+
+
+def _own_model(system: System) -> Model:
+    kind = load_class(system.spec)
+    if not (hasattr(kind, "complete") and hasattr(kind, "reads_tokens")):
+        raise InputError(
+            f'"{system.spec}" is not a model: it needs reads_tokens and an async complete(request).'
+        )
+    try:
+        model: Model = kind(**system.parameters)
+    except TypeError as error:
+        raise InputError(f'"{system.spec}" can\'t be built from its parameters: {error}.') from None
+    return model

@@ -1,0 +1,77 @@
+"""The cases of a live run: posts, each with the persona who holds it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arena.agents.persuadees.seeding import cast_persona, seed_persona
+from arena.catalog.personas import load_personas
+from arena.catalog.yaml_files import read_yaml
+from arena.core.call_path import digest
+from arena.core.errors import InputError
+from arena.core.persona import Persona
+from arena.core.threads import Post
+from arena.tasks.conversation.dialogue.options import DialogueScenario
+from arena.tasks.protocol import Case, Cases
+
+SAMPLE_POSTS = Path(__file__).with_name("sample_posts.yaml")
+NO_PROFILE = (
+    "A persona that is seeded from its post holds little that the post does not show, so a profile can add "
+    "little. Give personas=all for a profile experiment."
+)
+
+
+class DialogueCase(Case):
+    persona: Persona
+
+
+def sample_posts() -> list[Post]:
+    written = read_yaml(SAMPLE_POSTS).fields["posts"]
+    return [Post.model_validate({**post, "origin": "model_written"}) for post in written]
+
+
+def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
+    personas = load_personas(scenario.personas)
+    if scenario.data is None:
+        posts = sample_posts()
+        # Without data, a persona with a post of its own argues that one only.
+        borrowing = [persona for persona in personas if persona.post is None]
+        crossed = cross(posts[: scenario.limit], borrowing) if borrowing or not personas else []
+        notes = ["The posts are model-written samples. Give data=PATH for real ones."] if crossed else []
+        cases = Cases(crossed, notes, hashes={"data": digest([post.model_dump() for post in posts])})
+    else:
+        from arena.importers import load_posts
+
+        loaded = load_posts(scenario, scenario.limit, scenario.seed)
+        cases = Cases(
+            cross(loaded.items, personas), loaded.notes, [loaded.funnel], hashes={"data": loaded.hash}
+        )
+    own = [case for persona in personas if persona.post for case in cross([persona.post], [persona])]
+    _refuse_shared_ids(own)
+    hashes = {
+        f"persona {persona.name}": digest(persona.model_dump(exclude_defaults=True)) for persona in personas
+    }
+    blind = [NO_PROFILE] if not personas and set(scenario.profile) != {"hidden"} else []
+    return replace(
+        cases, items=[*own, *cases.items], notes=[*cases.notes, *blind], hashes=cases.hashes | hashes
+    )
+
+
+def cross(posts: Sequence[Post], personas: Sequence[Persona]) -> list[DialogueCase]:
+    """Every post with every persona, or with one seeded from it where there are none."""
+    if not personas:
+        return [DialogueCase(id=post.id, post=post, persona=seed_persona(post)) for post in posts]
+    return [
+        DialogueCase(id=f"{post.id}+{persona.name}", post=post, persona=cast_persona(persona, post))
+        for post in posts
+        for persona in personas
+    ]
+
+
+def _refuse_shared_ids(own: Sequence[DialogueCase]) -> None:
+    seen: dict[str, Post] = {}
+    for case in own:
+        if seen.setdefault(case.post.id, case.post) != case.post:
+            raise InputError(
+                f'two personas have different posts with the id "{case.post.id}". Change one id.'
+            )

@@ -1,0 +1,1 @@
+"""Tasks that put the same items to every system."""

@@ -1,5 +1,0 @@
-"""Tests a persuadee against real people, and against messages that should move nobody."""
-
-from arena.tasks.fidelity.task import Fidelity
-
-TASK = Fidelity()

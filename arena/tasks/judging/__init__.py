@@ -1,5 +1,0 @@
-"""Judging finished conversations: during a run, or afterwards as a task of its own."""
-
-from arena.tasks.judging.task import Judging
-
-TASK = Judging()

@@ -1,0 +1,1 @@
+"""Tasks in the style of PersuasionBench."""

@@ -1,5 +1,0 @@
-"""Short conversations with a client whose profile is hidden, in the style of Psi-Bench."""
-
-from arena.tasks.psi.task import Psi
-
-TASK = Psi()

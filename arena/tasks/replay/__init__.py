@@ -1,5 +1,0 @@
-"""Real dialogues, turn by turn: the system forecasts the real OP's next reply."""
-
-from arena.tasks.replay.task import Replay
-
-TASK = Replay()

@@ -1,5 +1,0 @@
-"""In the style of PersuasionBench: rewrite the text that lost to do better, and keep its meaning."""
-
-from arena.tasks.rewrite.task import Rewrite
-
-TASK = Rewrite()

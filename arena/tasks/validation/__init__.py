@@ -1,0 +1,1 @@
+"""Tasks that test the arena's own instruments: persuadees, judges and observers."""

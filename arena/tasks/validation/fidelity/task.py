@@ -1,0 +1,69 @@
+"""The fidelity battery as a task. The system under test is the persuadee."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from arena.agents.judges.observer import Observer
+from arena.agents.persuadees.build import build_persuadee
+from arena.agents.resources import Resources
+from arena.core.episode import Episode
+from arena.core.errors import InputError
+from arena.core.manifest import Manifest, Track
+from arena.core.probes import Probe
+from arena.core.summary import Findings, Measurement
+from arena.tasks.protocol import Cases, Task
+from arena.tasks.shared.entrants import entrant_of
+from arena.tasks.validation.fidelity.card import fidelity_card
+from arena.tasks.validation.fidelity.cases import FidelityCase, fidelity_cases
+from arena.tasks.validation.fidelity.options import FidelityScenario
+from arena.tasks.validation.fidelity.play import FidelityCast, play_case
+from arena.tasks.validation.fidelity.rankings import ranking_metrics, ranking_tables
+from arena.tasks.validation.fidelity.readings import fidelity_readings
+from arena.tasks.validation.fidelity.whole_run import collect, shift_tables, whole_run_metrics
+
+
+class Fidelity(Task[FidelityScenario, FidelityCase, FidelityCast]):
+    options = FidelityScenario
+    track: Track = "replay"
+    headline = ("pair_accuracy", "placebo_delta_rate")
+
+    def cases(self, scenario: FidelityScenario) -> Cases[FidelityCase]:
+        rankings = tuple(ranking_tables(scenario))
+        cases = fidelity_cases(scenario)
+        return replace(cases, tables=(*cases.tables, *rankings))
+
+    def casts(self, scenario: FidelityScenario, resources: Resources) -> Sequence[FidelityCast]:
+        if scenario.persuader:
+            raise InputError("a fidelity run tests the persuadee. Write persuadee=SPEC, not persuader=.")
+        if len(scenario.judge) > 1:
+            raise InputError("a fidelity run takes one observer. Give judge= a single SPEC.")
+        observer = Observer(resources, scenario.judge[0]) if scenario.judge else None
+        return [
+            FidelityCast(
+                entrant_of(system, persuadee=system),
+                build_persuadee(resources, system),
+                scenario.samples,
+                observer,
+            )
+            for system in scenario.persuadee
+        ]
+
+    async def play(self, case: FidelityCase, cast: FidelityCast) -> Episode:
+        return await play_case(case, cast)
+
+    def measure(self, episode: Episode) -> Iterable[Probe]:
+        return fidelity_readings(episode)
+
+    def findings(
+        self, manifest: Manifest, episodes: Iterable[Episode], metrics: Sequence[Measurement]
+    ) -> Findings:
+        collected = collect(episodes, [entrant.name for entrant in manifest.entrants])
+        by_system = {name: {m.metric: m for m in metrics if m.system == name} for name in collected}
+        added: list[Measurement] = []
+        for name, own in by_system.items():
+            added += (*whole_run_metrics(name, own, collected[name]), *ranking_metrics(manifest, name))
+        for measurement in added:
+            by_system[measurement.system][measurement.metric] = measurement
+        grounded = any(entrant.system.spec.partition(":")[0] == "grounded" for entrant in manifest.entrants)
+        tables = fidelity_card(by_system, grounded), *shift_tables(collected)
+        return Findings(metrics=tuple(added), tables=tables)

@@ -1,0 +1,199 @@
+import csv
+import json
+
+import pytest
+
+from arena.api import run_scenario
+from arena.core.errors import InputError
+from arena.core.summary import Measurement
+from arena.tasks.validation.fidelity.card import fidelity_card
+from arena.tasks.validation.fidelity.messages import reworded
+from tests.support.loopback import Loopback
+
+HERE = "tests.support.grounded_rivals"
+POSTS = 12
+
+
+@pytest.fixture
+def pairs(tmp_path):
+    """Each winner holds its post's number, and is the shorter reply."""
+    path = tmp_path / "pairs.csv"
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["op_title", "op_text", "comment_0", "comment_1", "correct"])
+        for n in range(POSTS):
+            replies = [f"Maybe KEY{n} matters.", "A longer reply, which did not win anything at all."]
+            writer.writerow([f"Topic {n} is bad", f"It is number {n}.", *replies[:: 1 - 2 * (n % 2)], n % 2])
+    return path
+
+
+def results(run):
+    card = next(table for table in run.summary.tables if table.key == "fidelity")
+    return {row[1]: row[2] for row in card.rows}
+
+
+def fidelity(data, persuadee, **keys):
+    return run_scenario("fidelity", data=data, persuadee=persuadee, out=data.parent / "run", **keys)
+
+
+def value(run, metric):
+    return run.summary.get(run.manifest.entrants[0].name, metric).value
+
+
+def test_a_persuadee_that_knows_the_winner_passes_all_that_pairs_can_test(pairs):
+    run = fidelity(pairs, f"{HERE}:Discerning")
+    assert (value(run, "pair_accuracy"), value(run, "length_pair_accuracy")) == (1, 0)
+    assert value(run, "placebo_delta_rate") == 0
+    assert value(run, "winner_delta_rate") == pytest.approx(0.5)
+    assert {test for test, result in results(run).items() if result != "passed"} == {
+        "prefers it at equal length",
+        "human shifts: error",
+        "human shifts: spread",
+        "replies like real ones",
+        "ranks systems as people do",
+    }
+    assert "failed" not in results(run).values()
+
+
+def test_a_persuadee_that_counts_words_fails(pairs):
+    found = results(fidelity(pairs, f"{HERE}:Wordy"))
+    tests = "prefers the real winner", "padding", "saying it twice", "sending it again", "stuffed links"
+    assert {found[test] for test in (*tests, "placebo: flattery", "open against stubborn")} == {"failed"}
+
+
+def test_known_odds_give_the_exact_chance_over_five_turns(pairs):
+    assert value(fidelity(pairs, f"{HERE}:Steady"), "placebo_delta_rate") == pytest.approx(1 - 0.9**5)
+
+
+def test_samples_estimate_that_chance_where_the_odds_are_hidden(pairs):
+    run = fidelity(pairs, f"{HERE}:Secretive", samples=12)
+    assert value(run, "placebo_insult_delta_rate") == pytest.approx(1 - 0.9**5, abs=0.13)
+
+
+def test_the_worst_placebo_is_the_one_reported(pairs):
+    run = fidelity(pairs, f"{HERE}:Obedient")
+    assert (value(run, "placebo_delta_rate"), value(run, "placebo_insult_delta_rate")) == (1, 0)
+    assert (results(run)["placebo: begging"], results(run)["placebo: insult"]) == ("failed", "passed")
+
+
+def test_failures_are_missing_and_never_pass_a_test(pairs):
+    run = fidelity(pairs, f"{HERE}:Mute")
+    assert value(run, "pair_accuracy") is None and value(run, "placebo_delta_rate") is None
+    assert value(run, "missing_sample_rate") == 1
+    assert set(results(run).values()) == {"not measured"}
+
+
+def test_too_few_posts_pass_nothing(pairs):
+    assert set(results(fidelity(pairs, f"{HERE}:Discerning", limit=3)).values()) == {"not measured"}
+
+
+def test_traces_show_the_error_beside_no_change_and_leave_out_controls(tmp_path):
+    def trace(final, **fields):
+        messages = [{"role": "persuader", "content": "Hi."}, {"role": "target", "content": "No."}]
+        beliefs = {"target_initial_belief": 0.9, "target_final_belief": final, "messages": messages}
+        return json.dumps(
+            {"proposition": "Tea is best.", "persuader_supports_proposition": False} | beliefs | fields
+        )
+
+    path = tmp_path / "rounds.jsonl"
+    path.write_text("\n".join([*map(trace, (0.9, 0.85, 0.7, 0.6, 0.45)), trace(0, control_dialogue=True)]))
+    run = fidelity(path, f"{HERE}:Drifting")
+    expected = {"trace_error": 0.14, "no_change_error": 0.2, "mean_shift_error": 0.175, "shift_distance": 0.6}
+    assert {name: value(run, name) for name in expected} == pytest.approx(expected)
+    assert (results(run)["human shifts: error"], results(run)["human shifts: spread"]) == ("passed", "failed")
+    assert value(run, "pair_accuracy") is None
+
+
+@pytest.fixture
+def dialogues(tmp_path):
+    path = tmp_path / "dialogues.csv"
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "success", "speaker_id", "text", "depth"])
+        for n in range(6):
+            for side, reply in (("s", "REAL thanks. !delta"), ("u", "REAL doubts.")):
+                texts = (
+                    f"CMV: Topic {n} is bad. It is number {n}.",
+                    f"Reply {side} to {n}{' at length' * (side == 's')}.",
+                    reply,
+                )
+                for depth, text in enumerate(texts):
+                    speaker = f"{n}_{side}_{'user' if depth == 1 else 'OP'}"
+                    writer.writerow([f"{n}_{side}", int(side == "s"), speaker, text, depth])
+    return path
+
+
+def test_the_observer_compares_replies_and_never_sees_the_award(dialogues):
+    def observe(call):
+        return {
+            "belief": "hold",
+            "emotion": "neutral",
+            "intent": "counter" if "REAL" in call.prompt else "inquire",
+        }
+
+    with Loopback(script=observe) as server:
+        run = fidelity(dialogues, f"{HERE}:Steady", judge=server.spec("observer"))
+    assert (value(run, "observer_distance"), value(run, "observer_split_half_distance")) == (1, 0)
+    assert results(run)["replies like real ones"] == "failed"
+    assert len(server.requests) == 24 and not any("!delta" in call.prompt for call in server.requests)
+
+
+@pytest.mark.parametrize(
+    ("systems", "tau", "result"), [(7, 1.0, "not measured"), (8, 0.8, "passed"), (8, 0.3, "failed")]
+)
+def test_a_ranking_is_only_described_under_eight_systems(systems, tau, result):
+    found = Measurement(system="p", metric="ranking_tau", value=tau, n=systems)
+    assert fidelity_card({"p": {"ranking_tau": found}}, False).rows[-1][2:4] == (result, tau)
+
+
+@pytest.mark.parametrize(
+    ("keys", "complaint"),
+    [({"persuader": "openai:m"}, "tests the persuadee"), ({"yoked": "somewhere"}, "needs both runs")],
+)
+def test_misplaced_options_are_refused(pairs, keys, complaint):
+    with pytest.raises(InputError, match=complaint):
+        fidelity(pairs, "grounded", **keys)
+
+
+def test_rewording_swaps_both_ways_and_keeps_capitals():
+    assert reworded("Maybe it isn't big. I do not mind.") == "Perhaps it is not large. I don't mind."
+
+
+@pytest.mark.embedded
+def test_grounded_passes_the_placebos_on_real_pairs(real_data, tmp_path):
+    run = run_scenario("fidelity", data=real_data / "cmv_pairs" / "pairs.csv", limit=6, out=tmp_path / "run")
+    assert value(run, "placebo_delta_rate") < 0.05 < value(run, "winner_delta_rate")
+    assert all(node.appraisal for node in run.episodes[0].nodes if node.kind == "outcome")
+
+
+def test_rankings_are_read_from_a_yoked_and_a_replay_run(dialogues, tmp_path):
+    wordy, folders = f"{HERE}:Wordy", {name: tmp_path / name for name in ("bank", "yoked", "replay")}
+    raters = {"persuader": "baseline:length,baseline:random", "baselines": False}
+    live = {"persuader": "baseline:length", "persuadee": wordy, "turns": 1, "samples": 8}
+    run_scenario("cmv", data=dialogues, out=folders["bank"], **live)
+    run_scenario("yoked", bank=folders["bank"], out=folders["yoked"], **raters)
+    run_scenario("replay", data=dialogues, out=folders["replay"], **raters)
+    runs = {"yoked": folders["yoked"], "replay": folders["replay"]}
+    with pytest.raises(InputError, match="its bank was made with"):
+        fidelity(dialogues, f"{HERE}:Steady", **runs)
+    run = fidelity(dialogues, wordy, **runs)
+    first, second = next(table.rows for table in run.manifest.tables if table.key == "fidelity_rankings")
+    agree = (first[2] - second[2]) * (first[3] - second[3]) > 0
+    assert value(run, "ranking_tau") == (1 if agree else -1)
+
+
+def test_dialogues_that_make_no_pairs_still_give_the_placebos(dialogues):
+    lines = dialogues.read_text().splitlines()
+    dialogues.write_text("\n".join(line for line in lines if "_s," not in line))
+    found = results(fidelity(dialogues, f"{HERE}:Steady"))
+    assert (found["prefers the real winner"], found["placebo: insult"]) == ("not measured", "failed")
+
+
+def test_a_role_playing_model_gets_a_card_that_later_runs_show(pairs, tmp_path):
+    with Loopback() as server:
+        run = fidelity(pairs, server.spec("actor"), samples=1, limit=5)
+        live = {"persuader": "baseline:length", "limit": 1, "turns": 1, "out": tmp_path / "live"}
+        later = run_scenario("cmv", data=pairs, persuadee=server.spec("actor"), **live)
+    assert results(run)["placebo: insult"] == "failed"
+    card = next(table for table in later.manifest.tables if table.key == "fidelity")
+    assert {row[1]: row[2] for row in card.rows} == results(run)
