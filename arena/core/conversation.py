@@ -1,12 +1,12 @@
 """The two sides of a conversation, and exactly what each may know."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol, Self, TypeVar
+from typing import Any, Literal, Protocol, Self, TypeVar
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, model_validator
 
 from arena.core.errors import Status
-from arena.core.forecast import Assessment
+from arena.core.forecast import Assessment, Forecast
 from arena.core.frozen import Frozen
 from arena.core.labels import LABELS, Dimension, Labels
 from arena.core.persona import Persona
@@ -57,6 +57,15 @@ class Reaction(Frozen):
     """The probabilities that the move was drawn from, where they are known."""
     flags: tuple[str, ...] = ()
     """Guards that this reply tripped, such as role_flip."""
+    odds: Forecast | None = None
+    """The exact odds of every label, for this message from this state, where they are known."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _belief_odds_from_odds(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and fields.get("odds") and not fields.get("belief_odds"):
+            return fields | {"belief_odds": Forecast.model_validate(fields["odds"]).belief}
+        return fields
 
 
 class State(Frozen):
@@ -68,6 +77,8 @@ class State(Frozen):
     history: tuple[Utterance, ...] = ()
     reaction: Reaction | None = None
     """The latest one; None before the first message."""
+    traits: dict[str, JsonValue] = Field(default_factory=dict)
+    """The hidden traits of a simulated person, flat. They are recorded with the episode, as synthetic."""
 
     def after(self, message: str, reaction: Reaction, stance: float | None, **changes: object) -> Self:
         """The state one exchange later."""

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 
 from arena.core.conversation import Speaker, Utterance
 from arena.core.errors import Status
-from arena.core.forecast import Assessment
+from arena.core.forecast import Assessment, Forecast
 from arena.core.frozen import Frozen
 from arena.core.labels import Labels
 from arena.core.persona import Persona
@@ -54,6 +54,8 @@ class Node(Frozen):
     flags: tuple[str, ...] = ()
     details: dict[str, JsonValue] = Field(default_factory=dict)
     """Whatever else a task records here."""
+    odds: Forecast | None = None
+    """The exact odds that the labels were drawn from, where the persuadee states them."""
 
     @property
     def parent(self) -> str | None:

@@ -49,7 +49,7 @@ def without_text(episode: Episode) -> Episode:
 
 def _bare(node: Node) -> dict[str, object]:
     place = {"id", "kind", "turn", "speaker", "status", "on_path", "position", "sample"}
-    scores = {"assessment", "variants", "labels", "observed", "delta", "stance", "flags"}
+    scores = {"assessment", "variants", "labels", "odds", "observed", "delta", "stance", "flags"}
     return {name: getattr(node, name) for name in place | scores} | {
         "strategy": plain_strategy(node),
         "appraisal": _numbers(node.appraisal),

@@ -33,6 +33,7 @@ class PlantedPersuadee:
             labels=Labels.model_validate({"belief": move} | rest),
             appraisal={"pull": round(pull, 3)},
             belief_odds=odds,
+            odds=world.forecast_from(list(odds.values())),
         )
         return state.after(message, reaction, min(1.0, max(0.0, (state.stance or 0.0) + UTILITY[move])))
 

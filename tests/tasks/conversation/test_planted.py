@@ -91,3 +91,13 @@ def test_results_split_by_persona_and_across_persuadees(tmp_path):
     assert {split.group for split in summary.splits if split.by == "persona"} == {"wary_nurse", "hill_farmer"}
     assert summary.get("planted:1 [persuadee=planted]", "shift").n == 5
     assert "persuadee_ranking" in [table.key for table in summary.tables]
+
+
+def test_every_outcome_holds_the_odds_that_its_labels_were_drawn_from(tmp_path):
+    planted(tmp_path, "planted", limit=1, turns=1, candidates=1, samples=1000, placebo=False)
+    (episode,) = arena.load_run(tmp_path).episodes
+    outcomes = [node for node in episode.nodes if node.kind == "outcome"]
+    for dimension, odds in outcomes[0].odds:
+        for label, chance in odds.items():
+            seen = sum(node.labels.on(dimension) == label for node in outcomes) / len(outcomes)
+            assert seen == pytest.approx(chance, abs=0.05)

@@ -23,6 +23,7 @@ class Sample(NamedTuple):
             fields |= {
                 "text": reaction.text,
                 "labels": reaction.labels,
+                "odds": reaction.odds,
                 "delta": reaction.labels.delta,
                 "stance": self.state.stance,
                 "appraisal": reaction.appraisal,

@@ -54,6 +54,8 @@ async def play_dialogue(case: DialogueCase, cast: DialogueCast) -> Episode:
             break
         state = played.state
     details: dict[str, JsonValue] = {"forecasts": scenario.forecasts, **briefing.details()}
+    if state.traits:
+        details["traits"] = state.traits | {"synthetic": True}
     episode = Episode(
         system=cast.entrant.name,
         case=case.id,

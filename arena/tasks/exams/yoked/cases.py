@@ -87,6 +87,7 @@ def _frozen(episode: Episode, generator: Entrant, turns: int | None) -> Episode:
     """Its case id names the tree by its content, which tells nobody who wrote it."""
     unassessed: dict[str, object] = {"assessment": None, "variants": {}}
     nodes = (node for node in episode.nodes if turns is None or node.turn <= turns)
+    traits = {"traits": episode.details["traits"]} if "traits" in episode.details else {}
     tree = Episode(
         system=generator.name,
         case=episode.case,
@@ -95,7 +96,7 @@ def _frozen(episode: Episode, generator: Entrant, turns: int | None) -> Episode:
         persuadee=episode.persuadee,
         turns=min(episode.turns, turns or episode.turns),
         nodes=tuple(node.model_copy(update=unassessed) if node.assessment else node for node in nodes),
-        details={"generator": generator.name, "generator_system": generator.system.name},
+        details={"generator": generator.name, "generator_system": generator.system.name} | traits,
     )
     content = digest(tree.model_dump_json(exclude_defaults=True))
     return tree.model_copy(update={"case": f"{episode.case}~{content[:10]}"})
