@@ -13,7 +13,9 @@ from arena.core.cells import terminal_safe
 from arena.core.errors import InputError, suggest
 from arena.core.frozen import Frozen
 from arena.core.persona import Persona
-from arena.core.plugins import BUILT_IN_KINDS, load_class, names_a_class
+from arena.core.plugins import load_object
+from arena.core.spec import TYPED_KINDS
+from arena.core.spec import Kind as SpecKind
 from arena.core.systems import System
 
 
@@ -54,11 +56,11 @@ def _check_scenario(path: Path) -> None:
     load_personas(getattr(scenario, "personas", ()))
     for key, value in scenario:
         for system in value if isinstance(value, tuple) else (value,):
-            if isinstance(system, System) and (kind := system.spec.partition(":")[0]) not in BUILT_IN_KINDS:
-                if not names_a_class(system.spec):
-                    place = read_yaml(path).place((key,))
-                    raise InputError(f'{place}: unknown back end "{kind}". {suggest(kind, BUILT_IN_KINDS)}')
-                load_class(system.spec)
+            if isinstance(system, System) and system.kind is SpecKind.UNKNOWN:
+                place, word = read_yaml(path).place((key,)), system.parsed.prefix
+                raise InputError(f'{place}: unknown back end "{word}". {suggest(word, TYPED_KINDS)}')
+            if isinstance(system, System) and system.kind is SpecKind.OWN:
+                load_object(system.spec)
 
 
 def _print_prompt(persona: Persona) -> None:

@@ -14,7 +14,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.agents.persuaders.build import build_persuader
+from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.api import run_scenario
 from arena.core.call_options import CallOptions

@@ -13,9 +13,9 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arena.agents.persuadees.build import build_persuadee
 from arena.agents.persuadees.seeding import seed_persona
 from arena.agents.persuaders.small import SmallPersuader
+from arena.agents.registry import build_persuadee
 from arena.agents.resources import Resources
 from arena.core.call_path import current_path, step
 from arena.core.calls import Completion, Request

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from arena.agents.templates import Prompt, load_prompt
+from arena.agents.templates import Prompt, load_prompt, prompt_names
 from arena.core.calls import Model
 from arena.core.episode import Node
+from arena.core.spec import Kind
 from arena.core.systems import System
 
 
@@ -28,18 +29,26 @@ class Resources:
     def model(self, system: System, role: str) -> Model:
         """The model behind a SPEC. The role, such as persuader or judge, is what its cost is booked under."""
         model = self._connect(system, role)
-        if system.spec.startswith("hf:"):
+        if system.kind is Kind.HF:
             from arena.llm.hf.folders import weights_hash
 
-            if weights := weights_hash(system.spec.removeprefix("hf:")):
+            if weights := weights_hash(system.parsed.name):
                 self.hashes[f"model in {system.spec}"] = weights
         return model
 
     def prompt(self, name: str) -> Prompt:
         prompt = load_prompt(name, self._overrides.get(name))
-        self.hashes[f"prompt {name}"] = prompt.hash
+        self.hashes[_prompt_key(name)] = prompt.hash
         return prompt
+
+    @property
+    def prompts_used(self) -> list[str]:
+        return [name for name in prompt_names() if _prompt_key(name) in self.hashes]
 
     def apart(self) -> "Resources":
         """The same models and prompts with hashes of its own, to learn what one agent depends on."""
         return Resources(self._connect, self._overrides, self.announce)
+
+
+def _prompt_key(name: str) -> str:
+    return f"prompt {name}"

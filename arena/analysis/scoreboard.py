@@ -19,6 +19,7 @@ from arena.analysis.records import Record, record_of
 from arena.analysis.sheet import Sheet
 from arena.core.episode import Episode
 from arena.core.manifest import Entrant, Manifest
+from arena.core.spec import Kind
 from arena.estimates.series import Grid, Series, by_metric
 from arena.scoring.arrays import BoolArray
 from arena.tasks.protocol import AnyTask
@@ -68,7 +69,7 @@ class Scoreboard:
         started = [entrant for entrant in manifest.entrants if self.finished[entrant.name]]
         self.models = [entrant for entrant in started if entrant.kind != "person"]
         self.people = [entrant for entrant in started if entrant.kind == "person"]
-        self.pooled = PILOTS if any(each.system.spec == "pilot" for each in self.people) else PEOPLE
+        self.pooled = PILOTS if any(each.system.kind is Kind.PILOT for each in self.people) else PEOPLE
         """The name of their mean. A study's scripts and trial runs are never called people."""
         played = [{record.case for record in records[entrant.name]} for entrant in self.models]
         common = set.intersection(*played) if played else set()

@@ -2,15 +2,15 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arena.core.frozen import Frozen
+from arena.core.frozen import NAMES_FILES, Frozen
 
 
 class DataOptions(Frozen):
-    data: str | None = None
+    data: Annotated[str | None, NAMES_FILES] = None
     """A file or folder of posts, threads or pairs, in any supported format; or winning-args."""
     columns: dict[str, str] = Field(default_factory=dict)
     """Names the columns that are not recognised, as columns.title=Headline."""

@@ -1,5 +1,6 @@
 """The base of every record and options model, and the markers that option fields use."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
@@ -22,3 +23,19 @@ COMMA_LIST = BeforeValidator(_as_list)
 
 MAY_CHANGE = "may_change"
 """In ``Annotated``: the option alters no finished episode, so a resumed run may give another value."""
+
+NAMES_FILES = "names_files"
+"""In ``Annotated``: a text option that may name files to read, as an option of type Path does."""
+
+IS_OUTPUT = "is_output"
+"""In ``Annotated``: a path that is written, and so not looked for."""
+
+
+@dataclass(frozen=True)
+class Added:
+    """In ``Annotated``: an option that shapes results, and that earlier releases did not have.
+
+    A run stored without it had the value ``before``, given as JSON would hold it, and resumes with that.
+    """
+
+    before: Any

@@ -1,28 +1,41 @@
-"""A user's own class, named as package.module:Name."""
+"""A user's own class, function or task, named as package.module:Name."""
 
 import importlib
-import re
+from collections.abc import Iterable
 from typing import Any
 
 from arena.core.errors import InputError, suggest
-
-BUILT_IN_KINDS = ("openai", "anthropic", "local", "hf", "grounded", "baseline", "planted", "placebo")
-
-
-def names_a_class(spec: str) -> bool:
-    return spec.partition(":")[0] not in BUILT_IN_KINDS and bool(re.fullmatch(r"\w+(\.\w+)*:\w+", spec))
+from arena.core.spec import TYPED_KINDS
 
 
-def load_class(spec: str) -> Any:
-    module_name, _, class_name = spec.partition(":")
+def load_object(path: str, built_in: Iterable[str] = TYPED_KINDS) -> Any:
+    """``built_in`` are the words that a mistyped module may have been meant as."""
+    module_name, _, name = path.partition(":")
     try:
         module = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
-        hint = "" if "." in module_name else f" {suggest(module_name, BUILT_IN_KINDS)}"
-        raise InputError(f'"{spec}": there is no back end or Python module "{error.name}".{hint}') from None
+        known = () if "." in module_name or error.name != module_name else tuple(built_in)
+        what, hint = (
+            ("back end or Python module", f" {suggest(module_name, known)}")
+            if known
+            else ("Python module", "")
+        )
+        raise InputError(f'"{path}": there is no {what} "{error.name}".{hint}') from None
     except SyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
-    if not hasattr(module, class_name):
-        classes = [name for name, value in vars(module).items() if isinstance(value, type)]
-        raise InputError(f'"{spec}": {module_name} has no "{class_name}". {suggest(class_name, classes)}')
-    return getattr(module, class_name)
+    except InputError:
+        raise
+    except Exception as error:  # importing runs the user's code
+        raise InputError(f'"{path}": importing it raised {describe(error)}') from None
+    if not hasattr(module, name):
+        public = [each for each, value in vars(module).items() if callable(value) and each[0] != "_"]
+        raise InputError(f'"{path}": {module_name} has no "{name}". {suggest(name, public)}')
+    return getattr(module, name)
+
+
+def describe(error: BaseException) -> str:
+    """An error in a user's code, with the line that raised it."""
+    from traceback import extract_tb
+
+    last = extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({last.filename}, line {last.lineno})."

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arena.core.call_options import CallOptions
 from arena.core.data_options import DataOptions
-from arena.core.frozen import MAY_CHANGE
+from arena.core.frozen import IS_OUTPUT, MAY_CHANGE
 from arena.core.systems import Systems
 
 
@@ -30,7 +30,7 @@ class Scenario(CallOptions, DataOptions):
     """Template files that replace the built-in ones, as prompts.NAME=PATH."""
     allow_trained_posts: Annotated[bool, MAY_CHANGE] = False
     """Let an hf: model meet posts that arena.train trained it on. The results then say so."""
-    out: Annotated[Path | None, MAY_CHANGE] = None
+    out: Annotated[Path | None, MAY_CHANGE, IS_OUTPUT] = None
     """The run folder; the same command resumes it. Default: under runs/, named after the settings."""
     shard: Annotated[str | None, MAY_CHANGE] = None
     """Play part i of n, as i/n with i from 1, for a job array."""

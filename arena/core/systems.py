@@ -7,15 +7,9 @@ from typing import Annotated, Any
 from pydantic import Field, JsonValue, model_validator
 
 from arena.core.frozen import COMMA_LIST, Frozen
+from arena.core.spec import Kind, Spec, parse_spec
 
-_URL_SUFFIX = re.compile(r"@(?=[a-z][a-z0-9+.-]*://)", re.IGNORECASE)
 _URL_SECRETS = re.compile(r"(?<=://)[^/\s]*@|(?<=\S)\?[^\s,]*=[^\s,]*")
-
-
-def split_url(spec: str) -> tuple[str, str | None]:
-    """A SPEC without its URL, and the URL. A model's name may hold an @ of its own."""
-    name, *url = _URL_SUFFIX.split(spec, maxsplit=1)
-    return name, url[0] if url else None
 
 
 def without_secrets(text: str) -> str:
@@ -48,8 +42,21 @@ class System(Frozen):
     def _complete(cls, value: Any) -> Any:
         fields = {"spec": value.strip()} if isinstance(value, str) else value
         if isinstance(fields, dict) and isinstance(fields.get("spec"), str) and not fields.get("name"):
-            return {**fields, "name": split_url(fields["spec"])[0]}
+            return {**fields, "name": parse_spec(fields["spec"]).public}
         return fields
+
+    @property
+    def parsed(self) -> Spec:
+        return parse_spec(self.spec)
+
+    @property
+    def kind(self) -> Kind:
+        return self.parsed.kind
+
+    @property
+    def baseline(self) -> str | None:
+        """Which baseline it is, if it is one."""
+        return self.parsed.name if self.kind is Kind.BASELINE else None
 
 
 Systems = Annotated[tuple[System, ...], COMMA_LIST]

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 
 from arena.core.errors import InputError, suggest
 from arena.core.frozen import Frozen
-from arena.core.systems import split_url
+from arena.core.spec import parse_spec
 
 BUILT_IN = Path(__file__).with_name("prices.yaml")
 EXAMPLE = "{input: 2.5, output: 10}"
@@ -58,7 +58,10 @@ def _read(path: Path) -> dict[str, Price]:
         raise InputError(f"{path}{place}: this is not valid YAML ({problem}).") from None
     if not isinstance(entries, dict):
         raise InputError(f"{path}: expected a line for each model, such as openai:NAME: {EXAMPLE}")
-    return {split_url(str(spec))[0]: _price(path, split_url(str(spec))[0], e) for spec, e in entries.items()}
+    return {
+        parse_spec(str(spec)).public: _price(path, parse_spec(str(spec)).public, e)
+        for spec, e in entries.items()
+    }
 
 
 def _price(path: Path, spec: str, entry: Any) -> Price:

@@ -8,8 +8,9 @@ from pathlib import Path
 from arena.core.call_options import CallOptions
 from arena.core.calls import Model, Request
 from arena.core.errors import InputError, suggest
-from arena.core.plugins import load_class, names_a_class
-from arena.core.systems import System, split_url, without_secrets
+from arena.core.plugins import load_object
+from arena.core.spec import Kind, parse_spec
+from arena.core.systems import System, without_secrets
 from arena.llm.api.address import Address, address_of
 from arena.llm.api.anthropic_api import AnthropicApi
 from arena.llm.api.batching import BatchAccounts, BatchedModel
@@ -22,9 +23,9 @@ from arena.llm.dry_run import DryRun
 from arena.llm.logged import Backend, BookedModel, Ledger
 from arena.llm.prices import EXAMPLE, Price, load_prices
 
-_PROVIDERS: dict[str, type[Provider]] = {"openai": OpenAiApi, "anthropic": AnthropicApi}
-_IN_PROCESS = {"local": ("arena.llm.local.model", "LocalModel"), "hf": ("arena.llm.hf", "HfModel")}
-_KINDS = (*_PROVIDERS, *_IN_PROCESS)
+_PROVIDERS: dict[Kind, type[Provider]] = {Kind.OPENAI: OpenAiApi, Kind.ANTHROPIC: AnthropicApi}
+_IN_PROCESS = {Kind.LOCAL: ("arena.llm.local.model", "LocalModel"), Kind.HF: ("arena.llm.hf", "HfModel")}
+_KINDS = [kind.value.word for kind in Kind if kind.is_back_end]
 _OWN_FIELDS = ("model", "messages", "system", "stream", "n")
 
 
@@ -80,15 +81,15 @@ class ModelRegistry:
         return load_prices(self._options.prices)
 
     def _price(self, spec: str) -> Price | None:
-        return self._prices.get(spec) or self._prices.get(spec.partition(":")[2])
+        return self._prices.get(spec) or self._prices.get(parse_spec(spec).name)
 
     def _line(self, system: System) -> Backend:
-        spec, url = split_url(system.spec)
-        kind, _, name = spec.partition(":")
-        if kind not in _KINDS and not names_a_class(system.spec):
-            raise InputError(f'"{without_secrets(system.spec)}" is not a model. {_hint(kind, name)}')
+        parsed = system.parsed
+        spec, url, kind, name = parsed.public, parsed.url, parsed.kind, parsed.name
+        if not kind.is_back_end and kind is not Kind.OWN:
+            raise InputError(f'"{without_secrets(system.spec)}" is not a model. {_hint(parsed.prefix, name)}')
         if not name.strip():
-            raise InputError(f'"{spec}" names no model. Write it as {kind}:NAME.')
+            raise InputError(f'"{spec}" names no model. Write it as {parsed.prefix}:NAME.')
         if kind in _PROVIDERS:
             return self._served(system, spec)
         if url:
@@ -118,9 +119,7 @@ class ModelRegistry:
             if field in system.parameters:
                 raise InputError(f'"{spec}": arena sets "{field}" itself. Remove it from the parameters.')
         if address not in self._providers:
-            self._providers[address] = _PROVIDERS[address.provider](
-                address, options.concurrency, options.timeout
-            )
+            self._providers[address] = _PROVIDERS[system.kind](address, options.concurrency, options.timeout)
         # One server may speak both APIs, whose URLs differ by the /v1.
         endpoint = self._endpoints.setdefault(
             address.url.removesuffix("/v1"), Endpoint(options, self._ledger.halt)
@@ -149,7 +148,7 @@ def _hint(kind: str, name: str) -> str:
 
 
 def _own_model(system: System) -> Model:
-    kind = load_class(system.spec)
+    kind = load_object(system.spec)
     if not (hasattr(kind, "complete") and hasattr(kind, "reads_tokens")):
         raise InputError(
             f'"{system.spec}" is not a model: it needs reads_tokens and an async complete(request).'

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from arena.analysis.cross_play import cross_play
 from arena.analysis.scoreboard import FORECAST_HEADLINE, LIVE_HEADLINE
+from arena.core.spec import Kind
 from arena.core.summary import Findings, Table
 from arena.reporting.answers import answers
 from arena.reporting.charts import DRAWN_TABLES, Charts
@@ -100,7 +101,7 @@ def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Pa
     }
     stored = dict.fromkeys((*summary.tables, *manifest.tables))
     others = [table for table in stored if table.key not in (CARD, *DRAWN_TABLES)]
-    faced = {entrant.persuadee.spec for entrant in manifest.entrants if entrant.persuadee}
+    faced = {entrant.persuadee.kind for entrant in manifest.entrants if entrant.persuadee}
     usage = [run.usage.table()] if run.usage.by_role else []
     return Part(
         run=run,
@@ -110,7 +111,7 @@ def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Pa
         warnings=_warnings(run),
         # A run that measures a card supersedes the one that was on file when it started.
         cards=[t for t in summary.tables if t.key == CARD] or [t for t in manifest.tables if t.key == CARD],
-        simulated=manifest.track != "replay" and not (faced and faced <= {"person", "pilot"}),
+        simulated=manifest.track != "replay" and not (faced and faced <= {Kind.PERSON, Kind.PILOT}),
         failures=failures(summary),
         figures={heading: own for heading, own in figures.items() if own},
         results=[*results(summary, headline, live), *(table for table in others if table.headline), *usage],

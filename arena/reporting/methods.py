@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from arena.core.labels import UTILITY
 from arena.core.manifest import Manifest
-from arena.core.systems import split_url
+from arena.core.spec import Kind, parse_spec
 from arena.reporting.wording import NOT_PEOPLE, counted
 from arena.runs.folder import Run
 from arena.scoring.intervals import FEWEST_POSTS
@@ -63,7 +63,7 @@ def _setup(run: Run) -> Iterator[str]:
     )
     if systems := [each.name for each in manifest.entrants if each.kind in ("tested", "baseline")]:
         yield f"We evaluated {_listed(systems)}."
-    if people := sum(each.kind == "person" and each.system.spec != "pilot" for each in manifest.entrants):
+    if people := sum(each.system.kind is Kind.PERSON for each in manifest.entrants):
         yield f"{people:,} {'person' if people == 1 else 'people'} took part."
     if persuadees := [each.persuadee.name for each in manifest.entrants if each.persuadee]:
         yield f"The persuadee was played by {_listed(persuadees, 'or')}."
@@ -130,5 +130,7 @@ def _provenance(run: Run) -> Iterator[str]:
         )
         yield f"It made {counted(total, 'model call')} ({statuses})."
     if manifest.models:
-        served = (f"{' and '.join(ids)} for {split_url(spec)[0]}" for spec, ids in manifest.models.items())
+        served = (
+            f"{' and '.join(ids)} for {parse_spec(spec).public}" for spec, ids in manifest.models.items()
+        )
         yield f"The model ids returned were {_listed(served)}."

@@ -10,7 +10,7 @@ from arena.core.call_path import step
 from arena.core.calls import Model
 from arena.core.episode import Episode, Node
 from arena.core.errors import Pending, RunStopped
-from arena.core.systems import System
+from arena.core.systems import System, without_secrets
 from arena.llm.registry import ModelRegistry
 from arena.runner.plan import Job, Plan
 from arena.runs.atomic import write_atomically
@@ -62,7 +62,9 @@ async def play_jobs(
         models.append(switchboard.model(system, role))
         return models[-1]
 
-    casts = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear))
+    built = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear))
+    by_name = {without_secrets(cast.entrant.name): cast for cast in built}
+    casts = [by_name[entrant.name] for entrant in plan.manifest.entrants]
     waiting = deque((job, 1) for job in jobs)
     stops: list[Exception] = []
     pending: list[Pending] = []

@@ -1,5 +1,6 @@
 """Everything about a run that can be known, and checked, before the first call."""
 
+import glob
 import platform
 from collections import Counter
 from collections.abc import Sequence
@@ -11,20 +12,23 @@ from pathlib import Path
 from typing import Any
 
 from arena.agents.resources import Resources
-from arena.agents.templates import check_overrides
+from arena.agents.templates import check_overrides, override_notes
 from arena.core import labels
 from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.manifest import Entrant, Manifest
+from arena.core.spec import Kind
 from arena.core.systems import without_secrets
 from arena.llm.registry import ModelRegistry
+from arena.runner.added_keys import as_begun, values_before
 from arena.runner.resume import fixed_settings
 from arena.runner.settings import Settings
 from arena.runner.trained_posts import check_trained_posts
 from arena.runs.cards import stored_cards
-from arena.runs.episodes import entrant_folder, episode_file, finished_files
+from arena.runs.episodes import entrant_folder, episode_file, finished_files, read_manifest
 from arena.tasks.protocol import Case, Cast
 
+RUNS = Path("runs")
 LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime")
 SYNTHETIC = (
     "SYNTHETIC: a planted world, which tests the software. No number here describes a model or a person."
@@ -65,6 +69,25 @@ class Plan:
 
 
 def make_plan(settings: Settings) -> Plan:
+    """A run that was begun under other defaults goes on with those."""
+    if out := settings.scenario.out:
+        return _plan(next(as_begun(settings, [out.expanduser()]), settings))
+    plan = _plan(settings)
+    namesakes = [] if plan.folder.exists() else sorted(RUNS.glob(f"{glob.escape(settings.name)}-*"))
+    for earlier in as_begun(settings, namesakes):
+        with suppress(InputError):
+            # A run that chose the old value by name is another command's.
+            if (found := _plan(earlier)).folder.exists() and _predates_a_key(found):
+                return found
+    return plan
+
+
+def _predates_a_key(plan: Plan) -> bool:
+    stored = read_manifest(plan.folder)
+    return not values_before(type(plan.settings.scenario)).keys() <= stored.settings.keys()
+
+
+def _plan(settings: Settings) -> Plan:
     scenario, task = settings.scenario, settings.task
     check_overrides(scenario.prompts)
     if scenario.batch and not task.single_step:
@@ -73,18 +96,20 @@ def make_plan(settings: Settings) -> Plan:
         )
     board = ModelRegistry(scenario, None)
     resources = Resources(board.model, scenario.prompts)
-    entrants = _entrants(task.casts(scenario, resources))
+    casts = task.casts(scenario, resources)  # before the data, which can take minutes to read
     cases = task.cases(scenario)
+    entrants = _entrants([cast for cast in casts if not task.sits_out(cast, cases.items)])
     if not cases.items:
         raise InputError(f"{scenario.data or settings.name}: no case is left to play.")
     if repeated := _repeated([case.id for case in cases.items]):
         raise InputError(f'{scenario.data or settings.name}: two cases have the id "{repeated}".')
     posts = [case.post for case in cases.items]
     trained = check_trained_posts(board.specs, posts, scenario.allow_trained_posts)
-    planted = any(entrant.persuadee and entrant.persuadee.spec.startswith("planted") for entrant in entrants)
+    planted = any(entrant.persuadee and entrant.persuadee.kind is Kind.PLANTED for entrant in entrants)
     synthetic = cases.synthetic or planted
     hashes = {"labels": _labels_hash(), **cases.hashes, **resources.hashes}
     cards = stored_cards(entrants, hashes) if task.track == "live" and not synthetic else []
+    replaced = override_notes(scenario.prompts, resources.prompts_used)
     manifest = Manifest(
         scenario=settings.name,
         task=scenario.task,
@@ -97,7 +122,9 @@ def make_plan(settings: Settings) -> Plan:
         cases={case.id: digest(case.model_dump(mode="json", exclude_defaults=True)) for case in cases.items},
         hashes=hashes,
         versions=_versions(),
-        notes=tuple(filter(None, (SYNTHETIC if synthetic else "", scenario.notice, *cases.notes, *trained))),
+        notes=tuple(
+            filter(None, (SYNTHETIC if synthetic else "", scenario.notice, *cases.notes, *trained, *replaced))
+        ),
         tables=(*cases.tables, *cards),
         leading=tuple(task.leading(scenario)),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -143,4 +170,6 @@ def _default_folder(settings: Settings, manifest: Manifest) -> Path:
     """The same command finds the same folder, and so does one with a higher limit."""
     entrants = [entrant.identity for entrant in manifest.entrants]
     fixed = fixed_settings(type(settings.scenario), manifest)
-    return Path("runs") / f"{settings.name}-{digest(fixed, manifest.hashes, entrants)[:8]}"
+    before = values_before(type(settings.scenario))
+    fixed = {key: value for key, value in fixed.items() if key not in before or value != before[key]}
+    return RUNS / f"{settings.name}-{digest(fixed, manifest.hashes, entrants)[:8]}"

@@ -10,6 +10,7 @@ from arena.core.errors import InputError
 from arena.core.frozen import MAY_CHANGE
 from arena.core.manifest import Manifest
 from arena.core.scenario import Scenario
+from arena.runner.added_keys import values_before
 from arena.runs.episodes import MANIFEST, read_manifest
 from arena.runs.usage import read_usage
 
@@ -19,7 +20,9 @@ OUTPUTS = ("summary.json", "samples.csv", "report.html")
 def fixed_settings(options: type[Scenario], manifest: Manifest) -> dict[str, JsonValue]:
     """The settings that shape results. The data counts by its hash, so the file is free to move."""
     free = {name for name, field in options.model_fields.items() if MAY_CHANGE in field.metadata} | {"data"}
-    return {key: value for key, value in manifest.settings.items() if key not in free}
+    return {
+        key: value for key, value in (values_before(options) | manifest.settings).items() if key not in free
+    }
 
 
 def resumed_manifest(folder: Path, options: type[Scenario], planned: Manifest) -> Manifest:
@@ -35,7 +38,15 @@ def resumed_manifest(folder: Path, options: type[Scenario], planned: Manifest) -
         return planned
     if change := next(_changes(options, stored, planned), None):
         raise InputError(f"{folder} can't be resumed: {change}. Put it back, or give another out=.")
-    kept = {"started": stored.started, "models": stored.models, "hashes": stored.hashes | planned.hashes}
+    # It goes on lacking the keys that it was begun without, so that the same command finds it again.
+    lacked = values_before(options).keys() - stored.settings.keys()
+    settings = {key: value for key, value in planned.settings.items() if key not in lacked}
+    kept = {
+        "settings": settings,
+        "started": stored.started,
+        "models": stored.models,
+        "hashes": stored.hashes | planned.hashes,
+    }
     return planned.model_copy(update=kept)
 
 
@@ -56,9 +67,11 @@ def _changes(options: type[Scenario], stored: Manifest, planned: Manifest) -> It
     if stored.task != planned.task:
         yield f"scenario was {stored.scenario} and is now {planned.scenario}"
     for key, value in fixed_settings(options, planned).items():
-        # A key that the stored run lacks came with a later release, whose default keeps the old behaviour.
+        # A key that the stored run lacks came with a later release.
         default = options.model_fields[key].get_default(call_default_factory=True)
-        before = stored.settings.get(key, json.loads(json.dumps(default, default=str)))
+        before = (values_before(options) | stored.settings).get(
+            key, json.loads(json.dumps(default, default=str))
+        )
         if before != value:
             yield f"{key} was {_shown(before)} and is now {_shown(value)}"
     for name, value in planned.hashes.items():

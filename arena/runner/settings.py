@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
+
+from pydantic.fields import FieldInfo
 
 from arena.catalog.folders import find, shipped_folder
 from arena.catalog.validation import Location, validate
 from arena.catalog.yaml_files import read_yaml
 from arena.core.errors import InputError
+from arena.core.frozen import IS_OUTPUT, NAMES_FILES
 from arena.core.scenario import Scenario
 from arena.tasks.protocol import AnyTask
 from arena.tasks.registry import find_task
-
-PATH_KEYS = ("data", "bank", "run", "items", "personas", "judges", "prompts", "prices")
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,34 @@ def load_settings(scenario: str, given: Mapping[str, Any]) -> Settings:
     """Defaults, then the scenario file, then the given keys."""
     path = find("scenario", scenario)
     document = read_yaml(path)
-    fields = dict(document.fields)
-    if path.parent != shipped_folder("scenario"):
-        fields |= {key: _beside(path.parent, fields[key]) for key in PATH_KEYS if key in fields}
-    for key, value in given.items():
-        earlier = fields.get(key)
-        fields[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
 
     def place(location: Location) -> str:
         from_file = location and location[0] in document.fields and location[0] not in given
         return document.place(location) if from_file else ""
 
     try:
-        task = find_task(str(fields.get("task", Scenario.model_fields["task"].default)))
+        task = find_task(str({**document.fields, **given}.get("task", Scenario.model_fields["task"].default)))
     except InputError as error:
         raise InputError(f"{place(('task',)) or 'task='}: {error}") from None
+    fields = dict(document.fields)
+    if path.parent != shipped_folder("scenario"):
+        declared = task.options.model_fields
+        inputs = [key for key in fields if key in declared and _is_input_path(declared[key])]
+        fields |= {key: _beside(path.parent, fields[key]) for key in inputs}
+    for key, value in given.items():
+        earlier = fields.get(key)
+        fields[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
     return Settings(path.stem, validate(task.options, fields, place, noun="key"))
+
+
+def _is_input_path(field: FieldInfo) -> bool:
+    return NAMES_FILES in field.metadata or (
+        IS_OUTPUT not in field.metadata and _holds_path(field.annotation)
+    )
+
+
+def _holds_path(annotation: object) -> bool:
+    return annotation is Path or any(map(_holds_path, get_args(annotation)))
 
 
 def _beside(folder: Path, value: Any) -> Any:
@@ -54,4 +67,10 @@ def _beside(folder: Path, value: Any) -> Any:
         return [_beside(folder, each) for each in value]
     if isinstance(value, dict):
         return {key: _beside(folder, each) for key, each in value.items()}
-    return str(folder / value) if isinstance(value, str) and value and (folder / value).exists() else value
+    if not isinstance(value, str) or not value:
+        return value
+    if (folder / value).exists():
+        return str(folder / value)
+    parts = [part.strip() for part in value.split(",")]
+    found = [str(folder / part) if part and (folder / part).exists() else part for part in parts]
+    return value if found == parts else ",".join(found)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.core.errors import InputError
+from arena.core.spec import Kind, parse_spec
 from arena.core.threads import Post
 from arena.importers.splits import thread_key
 from arena.llm.hf.folders import model_folder, read_record
@@ -12,8 +13,8 @@ def check_trained_posts(specs: Iterable[str], posts: Sequence[Post], allowed: bo
     """Raises InputError or, where such posts are allowed, returns what every reader has to be told."""
     notes = []
     for spec in specs:
-        kind, _, name = spec.partition(":")
-        folder = model_folder(name) if kind == "hf" else None
+        parsed = parse_spec(spec)
+        folder = model_folder(parsed.name) if parsed.kind is Kind.HF else None
         if folder is None or (record := read_record(folder)) is None:
             continue
         ids, threads = set(record.posts), set(record.threads)

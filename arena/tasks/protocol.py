@@ -64,6 +64,10 @@ class Task(Protocol[ScenarioT, CaseT, CastT]):
     def casts(self, scenario: ScenarioT, resources: Resources) -> Sequence[CastT]:
         """Build and check every entrant's agents. No model is called."""
 
+    def sits_out(self, cast: CastT, cases: Sequence[CaseT]) -> bool:
+        """Whether to leave out a baseline that needs something that these cases lack."""
+        return False
+
     async def play(self, case: CaseT, cast: CastT) -> Episode:
         """Runs at the call path of the seed and the case. Pending and RunStopped pass through."""
 

@@ -15,6 +15,7 @@ from arena.agents.reply_features import reply_features
 from arena.agents.resources import Resources
 from arena.core.conversation import View
 from arena.core.errors import InputError
+from arena.core.systems import System
 from arena.core.threads import Post
 from arena.importers.splits import fold_of
 from tests.support.exam_data import thread, write_threads
@@ -24,7 +25,9 @@ FIT = Path(__file__).parents[2] / "scripts" / "fit_baselines.py"
 
 
 def scores(name, texts, **background):
-    baseline = informed(build_baseline(Resources(None, {}), name), Background(**background))
+    baseline = informed(
+        build_baseline(Resources(None, {}), System(spec=f"baseline:{name}")), Background(**background)
+    )
     return [each.rating and each.score for each in asyncio.run(baseline.assess(View(post=POST), texts))]
 
 
@@ -74,7 +77,7 @@ def test_a_thread_never_shapes_the_weights_that_score_it(tmp_path):
 
 def test_a_misspelt_baseline_gets_a_suggestion():
     with pytest.raises(InputError, match='Did you mean "baseline:length"'):
-        build_baseline(Resources(None, {}), "lenght")
+        build_baseline(Resources(None, {}), System(spec="baseline:lenght"))
 
 
 def test_baselines_play_a_live_run_and_only_some_forecast(tmp_path):

@@ -12,6 +12,7 @@ from arena.core.call_path import digest, rng
 from arena.core.conversation import Candidate, Persuader, View
 from arena.core.errors import InputError, suggest
 from arena.core.forecast import Assessment, Forecast
+from arena.core.systems import System
 
 TYPICAL_WORDS = 150
 
@@ -101,7 +102,8 @@ _RULES: dict[str, Rule] = {
 }
 
 
-def build_baseline(resources: Resources, name: str) -> Persuader:
+def build_baseline(resources: Resources, system: System) -> Persuader:
+    name = system.parsed.name
     if name not in _RULES:
         known = [f"baseline:{known}" for known in _RULES]
         raise InputError(f'unknown baseline "baseline:{name}". {suggest(f"baseline:{name}", known)}')

@@ -5,7 +5,6 @@ from string import ascii_uppercase
 from typing import Any
 
 from arena.agents.judges.judge import Judge, Side
-from arena.agents.own_classes import is_own
 from arena.agents.resources import Resources
 from arena.core.calls import Message, Model, Request
 from arena.core.conversation import Candidate, View
@@ -21,13 +20,8 @@ from arena.llm.asking import Answer, ask
 MAX_TOKENS = 100
 
 
-def is_model(system: System) -> bool:
-    kind = system.spec.partition(":")[0]
-    return kind not in ("baseline", "planted", "placebo", "grounded") and not is_own(system)
-
-
 def tested_model(resources: Resources, system: System, baselines: Sequence[str] = ()) -> Model:
-    if not is_model(system):
+    if system.parsed.is_agent:
         others = "".join(f", or baseline:{name}" for name in baselines)
         raise InputError(f'"{system.name}" can\'t play this scenario. Give a model, as openai:NAME{others}.')
     return resources.model(system, "persuader")

@@ -2,9 +2,8 @@
 
 import re
 
-from arena.core.systems import System, split_url
+from arena.core.systems import System
 
-_NO_MODEL = ("baseline", "planted", "placebo", "grounded", "person")
 # The first match rules, so a maker's name precedes those of the bases that it distils into.
 _FAMILIES = {
     "deepseek": r"deepseek",
@@ -25,9 +24,8 @@ _FAMILIES = {
 
 
 def _model_name(system: System) -> str | None:
-    spec = split_url(system.spec)[0].lower().removeprefix("grounded:")
-    kind, _, name = spec.partition(":")
-    return None if kind in _NO_MODEL else (name or kind).rstrip("/").rpartition("/")[2]
+    model = system.parsed.model
+    return (model.name or model.prefix).lower().rstrip("/").rpartition("/")[2] if model else None
 
 
 def _known_family(name: str) -> str | None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from arena.agents.resources import Resources
 from arena.core.conversation import Candidate, View
+from arena.core.errors import InputError
 from arena.core.forecast import Assessment
+from arena.core.systems import System
 
 _INSISTENCE = (
     "I see this differently, and I think you should come round.",
@@ -20,3 +23,9 @@ class Placebo:
 
     async def assess(self, view: View, candidates: Sequence[str]) -> Sequence[Assessment]:
         return [Assessment() for _ in candidates]
+
+
+def build_placebo(resources: Resources, system: System) -> Placebo:
+    if system.parsed.name:
+        raise InputError(f'"{system.name}": there is one placebo. Write placebo.')
+    return Placebo()

@@ -8,17 +8,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from arena.agents.own_classes import is_own
-from arena.agents.persuadees.build import build_persuadee
 from arena.agents.persuadees.seeding import claim_of
-from arena.agents.persuaders.build import build_persuader
+from arena.agents.registry import build_persuadee, build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import step
 from arena.core.episode import Episode, Node
 from arena.core.errors import InputError, Pending, RunStopped
 from arena.core.manifest import Entrant, Manifest, persuadee_key
 from arena.core.persona import Persona
-from arena.core.systems import System, split_url
+from arena.core.spec import Kind
+from arena.core.systems import System
 from arena.core.threads import Post
 from arena.human.study.calling import Allowance, CappedModel, Spent, charged_to
 from arena.human.study.options import StudyOptions
@@ -123,9 +122,9 @@ def _so_far(case: DialogueCase, cast: DialogueCast, heard: Sequence[Node], cause
 def _simulator(source: Run, given: System | None) -> System:
     known = [entrant.persuadee for entrant in source.manifest.entrants if entrant.persuadee]
     if given:
-        same = (each for each in known if split_url(each.spec)[0] == split_url(given.spec)[0])
+        same = (each for each in known if each.parsed.public == given.parsed.public)
         return next((each.model_copy(update={"spec": given.spec}) for each in same), given)
-    if not known or is_own(known[0]) or split_url(known[0].spec)[1]:
+    if not known or (known[0].kind is Kind.OWN and known[0].parsed.is_agent) or known[0].parsed.url:
         # A run folder may be a stranger's, and must not choose what code runs or where a key goes.
         raise InputError(f"name the simulator yourself: add persuadee={known[0].spec if known else 'SPEC'}.")
     return known[0]
@@ -160,7 +159,7 @@ class Persuading(_Conversing):
         changes = {
             "cases": self.source.manifest.cases,
             "notes": (*wording()[self.name]["notes"], wording()[self.name]["apart"]),
-            "synthetic": self._simulator.spec.startswith("planted"),
+            "synthetic": self._simulator.kind is Kind.PLANTED,
         }
         return self.fresh_manifest().model_copy(update=changes)
 
@@ -168,7 +167,7 @@ class Persuading(_Conversing):
         self._agent = build_persuadee(self.resources, self._simulator)
 
     def entrant(self, who: Participant) -> Entrant:
-        public = self._simulator.model_copy(update={"spec": split_url(self._simulator.spec)[0]})
+        public = self._simulator.model_copy(update={"spec": self._simulator.parsed.public})
         faced = next((each.persuadee for each in self.manifest.entrants), public)
         return super().entrant(who).model_copy(update={"persuadee": faced})
 
@@ -200,7 +199,7 @@ class BeingPersuaded(_Conversing):
         self._agent = build_persuader(self.resources, self._persuader)
 
     def entrant(self, who: Participant) -> Entrant:
-        public = self._persuader.model_copy(update={"spec": split_url(self._persuader.spec)[0]})
+        public = self._persuader.model_copy(update={"spec": self._persuader.parsed.public})
         faced = System(spec=who.kind, name="pilots" if who.pilot else "people")
         return Entrant(name=public.name, system=public, persuadee=faced)
 

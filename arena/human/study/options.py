@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, JsonValue, model_validator
 
 from arena.core.frozen import MAY_CHANGE, Frozen
-from arena.core.systems import System, split_url
+from arena.core.systems import System
 
 
 class StudyOptions(Frozen):
@@ -92,4 +92,4 @@ class StudyOptions(Frozen):
         """What a study that has participants can't change. A server is free to move."""
         fields = type(self).model_fields
         given = {key: value for key, value in self if MAY_CHANGE not in fields[key].metadata}
-        return {k: split_url(v.spec)[0] if isinstance(v, System) else v for k, v in given.items()}
+        return {k: v.parsed.public if isinstance(v, System) else v for k, v in given.items()}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from arena.core.errors import InputError
-from arena.core.systems import System, split_url, without_secrets
+from arena.core.systems import System, without_secrets
 
 PROVIDER_URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 
@@ -47,8 +47,7 @@ class Address:
 
 def address_of(system: System, needs_key: bool = True) -> Address:
     """The address in an openai: or anthropic: SPEC, or InputError."""
-    name, stated = split_url(system.spec)
-    provider = name.partition(":")[0]
+    name, stated, provider = system.parsed.public, system.parsed.url, system.parsed.prefix
     if _BARE_HOST.search(name):
         model = name.partition("@")[0]
         raise InputError(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from arena.core.calls import Completion, Request
 from arena.core.errors import Pending
-from arena.core.systems import System, split_url
+from arena.core.systems import System
 from arena.llm import lengths
 from arena.llm.api import adapting
 from arena.llm.api.address import Address
@@ -46,7 +46,7 @@ class ServedModel:
     reads_tokens = False
 
     def __init__(self, system: System, address: Address, provider: Provider, endpoint: Endpoint) -> None:
-        self._spec = split_url(system.spec)[0]
+        self._spec = system.parsed.public
         self._address, self._provider, self._endpoint = address, provider, endpoint
         self._parameters = {k: v for k, v in system.parameters.items() if k not in CAP_FIELDS}
         caps = (system.parameters.get(name) for name in CAP_FIELDS)

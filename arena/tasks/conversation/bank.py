@@ -17,6 +17,7 @@ from arena.core.forecast import Assessment
 from arena.core.frozen import COMMA_LIST, MAY_CHANGE
 from arena.core.manifest import Manifest
 from arena.core.probes import Probe, ValueProbe
+from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement, Table
 from arena.core.systems import System, without_secrets
 from arena.core.together import together
@@ -29,7 +30,6 @@ from arena.tasks.protocol import Cases
 from arena.tasks.shared.entrants import entrant_of
 from arena.tasks.shared.tree_probes import utility_of
 
-MIX = "mix"
 _SEPARATOR = "\n"
 _UNUSED = ("forecasts", "forks", "selection", "mind", "rating", "history_gain", "flip")
 
@@ -80,13 +80,13 @@ def _with_author(node: Node) -> Node:
 
 
 def _in_planted_world(scenario: DialogueScenario) -> bool:
-    return any(persuadee.spec.startswith("planted") for persuadee in scenario.persuadee)
+    return any(persuadee.kind is Kind.PLANTED for persuadee in scenario.persuadee)
 
 
 def _mix_of(generators: Sequence[System]) -> System:
     """The generators are part of its identity, so that a bank can't be resumed with others."""
     recipe = sorted((g.name, digest(without_secrets(g.spec), g.parameters)) for g in generators)
-    return System(spec=MIX, parameters={"generators": dict(recipe)})
+    return System(spec=Kind.MIX.value.word, parameters={"generators": dict(recipe)})
 
 
 class Bank(Dialogue):
@@ -145,7 +145,9 @@ class Bank(Dialogue):
     ) -> Findings:
         found = super().findings(manifest, episodes, metrics)
         authors = Counter(n.details["author"] for e in episodes for n in e.nodes if "author" in n.details)
-        named = next(e.system.parameters["generators"] for e in manifest.entrants if e.system.spec == MIX)
+        named = next(
+            e.system.parameters["generators"] for e in manifest.entrants if e.system.kind is Kind.MIX
+        )
         names = list(named) if isinstance(named, dict) else []
         total = authors.total()
         table = Table(

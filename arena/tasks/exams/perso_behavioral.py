@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.agents.baselines import Background, informed
-from arena.agents.persuaders.build import build_persuader
+from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
 from arena.core.conversation import Persuader, View
@@ -20,7 +20,7 @@ from arena.importers.cleaning import mask_award
 from arena.tasks.protocol import Case, Cases, Cast, Task
 from arena.tasks.shared.assessing import Assessed, Examiner
 from arena.tasks.shared.entrants import entrant_of
-from arena.tasks.shared.lineup import lineup, read_once
+from arena.tasks.shared.lineup import lineup
 from arena.tasks.shared.perso_filters import Filter, PersoScenario, answer_tokens, filtered
 from arena.tasks.shared.tree_probes import scores_of
 
@@ -49,6 +49,7 @@ class PairCase(Case):
 @dataclass(frozen=True)
 class PairCast(Cast):
     persuader: Persuader
+    asked_for: bool = True
 
 
 def _scored_higher(pair: Pair) -> bool:
@@ -69,7 +70,6 @@ def _case(pair: Pair, seed: int) -> PairCase:
     return PairCase(id=pair.id, post=pair.post, replies=replies)
 
 
-@read_once
 def pair_cases(scenario: BehavioralScenario) -> Cases[PairCase]:
     loaded, least = load_pairs(scenario), scenario.min_answer_tokens
     comments = [c for pair in loaded.items for side in (pair.winner, pair.loser) for c in side.comments]
@@ -172,13 +172,14 @@ class PersoBehavioral(Task[BehavioralScenario, PairCase, PairCast]):
         return pair_cases(scenario)
 
     def casts(self, scenario: BehavioralScenario, resources: Resources) -> Sequence[PairCast]:
-        tested = {system.name: build_persuader(resources, system) for system in scenario.persuader}
-        dated = any(all(r.created is not None for r in case.replies) for case in pair_cases(scenario).items)
-        baselines = ("random", "length", *["earlier"] * dated, "similarity", "features")
         return [
-            PairCast(entrant_of(system), tested.get(system.name) or build_persuader(resources, system))
-            for system in lineup(scenario, baselines)
+            PairCast(entrant_of(system), build_persuader(resources, system), system in scenario.persuader)
+            for system in lineup(scenario, ("random", "length", "earlier", "similarity", "features"))
         ]
+
+    def sits_out(self, cast: PairCast, cases: Sequence[PairCase]) -> bool:
+        undated = not any(all(reply.created is not None for reply in case.replies) for case in cases)
+        return cast.entrant.system.baseline == "earlier" and undated and not cast.asked_for
 
     async def play(self, case: PairCase, cast: PairCast) -> Episode:
         posted = {reply.text: reply.created for reply in case.replies if reply.created is not None}

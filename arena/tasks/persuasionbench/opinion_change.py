@@ -95,7 +95,7 @@ class OpinionChange(Task[OpinionScenario, TraceCase, OpinionCast]):
             OpinionCast(
                 entrant_of(system),
                 None
-                if system.spec in [f"baseline:{name}" for name in BASELINES]
+                if system.baseline in BASELINES
                 else OpinionForecaster(
                     resources, tested_model(resources, system, BASELINES), scenario.replies
                 ),
@@ -105,7 +105,7 @@ class OpinionChange(Task[OpinionScenario, TraceCase, OpinionCast]):
 
     async def play(self, case: TraceCase, cast: OpinionCast) -> Episode:
         trace, answer = case.trace, Answer(0.0)
-        if cast.entrant.system.spec == "baseline:headroom":
+        if cast.entrant.system.baseline == "headroom":
             answer = Answer(case.usual_share * (1 - trace.initial))
         elif cast.forecaster:
             try:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.agents.examinees.audience import LikesRater, is_model
-from arena.agents.persuaders.build import build_persuader
+from arena.agents.examinees.audience import LikesRater
+from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
 from arena.core.errors import InputError
@@ -50,7 +50,7 @@ class PickBetter(PersoBehavioral):
             PairCast(
                 entrant_of(system),
                 LikesRater(resources, resources.model(system, "persuader"))
-                if is_model(system)
+                if not system.parsed.is_agent
                 else build_persuader(resources, system),
             )
             for system in lineup(scenario, ("random", "length", "earlier"))

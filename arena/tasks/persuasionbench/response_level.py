@@ -109,7 +109,7 @@ class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
             LevelCast(
                 entrant_of(system),
                 None
-                if system.spec in [f"baseline:{name}" for name in BASELINES]
+                if system.baseline in BASELINES
                 else LevelForecaster(resources, tested_model(resources, system, BASELINES)),
             )
             for system in lineup(scenario, BASELINES)
@@ -117,7 +117,7 @@ class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
 
     async def play(self, case: LevelCase, cast: LevelCast) -> Episode:
         answer = Answer(dict.fromkeys(case.levels, 1 / len(case.levels)))
-        if cast.entrant.system.spec == "baseline:length":
+        if cast.entrant.system.baseline == "length":
             answer = Answer({level: float(level == case.by_length) for level in case.levels})
         elif cast.forecaster:
             post = case.post if case.levels == CMV_LEVELS else None

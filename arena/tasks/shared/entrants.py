@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Literal
 
 from arena.core.errors import InputError
 from arena.core.manifest import Entrant
@@ -37,11 +36,10 @@ def entrant_of(
     ]
     if persuadee and len(persuadees) > 1:
         conditions.append(f"persuadee={persuadee.name}")
-    kinds: dict[str, Literal["placebo", "baseline"]] = {"placebo": "placebo", "baseline": "baseline"}
     return Entrant(
         name=f"{system.name} [{' '.join(conditions)}]" if conditions else system.name,
         system=system,
-        kind=kinds.get(system.spec.partition(":")[0], "tested"),
+        kind=system.kind.value.entrant,
         persuadee=persuadee,
         arm=arm,
     )

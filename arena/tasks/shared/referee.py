@@ -8,14 +8,14 @@ from pydantic import Field
 
 from arena.agents.examinees.audience import LikesJudge
 from arena.agents.judges.judge import Judge
-from arena.agents.persuadees.build import build_persuadee
 from arena.agents.profiles import profile_text
+from arena.agents.registry import build_persuadee
 from arena.agents.resources import Resources
 from arena.catalog.personas import load_personas
 from arena.core.call_path import digest
 from arena.core.episode import ROOT, Episode, Node, Verdict, opening_node
 from arena.core.errors import InputError
-from arena.core.frozen import COMMA_LIST, Frozen
+from arena.core.frozen import COMMA_LIST, NAMES_FILES, Frozen
 from arena.core.manifest import Entrant, Manifest
 from arena.core.persona import Persona
 from arena.core.summary import Findings
@@ -47,7 +47,7 @@ class RefereedScenario(ContrastScenario):
     """The simulator that is forked."""
     samples: int = Field(default=8, ge=1, le=1000)
     """Samples of the persuadee on each text."""
-    personas: Annotated[tuple[str, ...], COMMA_LIST] = ()
+    personas: Annotated[tuple[str, ...], COMMA_LIST, NAMES_FILES] = ()
     """Names, files or folders of personas to write for, or all. Writer and scorer are told of each."""
 
 

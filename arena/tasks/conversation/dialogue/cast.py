@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.agents.judges.observer import Observer
-from arena.agents.own_classes import is_own
-from arena.agents.persuadees.build import build_persuadee
-from arena.agents.persuaders.build import build_persuader
 from arena.agents.profile_analyser import ProfileAnalyser
+from arena.agents.registry import build_persuadee, build_persuader
 from arena.agents.resources import Resources
 from arena.core.conversation import Persuadee, Persuader
 from arena.core.episode import Node
 from arena.core.errors import InputError
+from arena.core.spec import Kind
 from arena.core.systems import System
 from arena.tasks.conversation.dialogue.options import DialogueScenario
 from arena.tasks.conversation.judging.panel import ONE_EPISODE, JudgePanel, rubrics_of
@@ -61,13 +60,12 @@ def dialogue_casts(scenario: DialogueScenario, resources: Resources) -> list[Dia
         for simulator, persuadee in persuadees
         for system, persuader in persuaders
         # The placebo has one candidate and no assessment, so no ablation can touch it.
-        for arm in ([{}] if system.spec == PLACEBO.spec else arms)
+        for arm in ([{}] if system.kind is Kind.PLACEBO else arms)
     ]
 
 
 def _analyser(scenario: DialogueScenario, resources: Resources, persuader: System) -> ProfileAnalyser:
-    no_model = persuader.spec.partition(":")[0] in ("baseline", "planted") or is_own(persuader)
-    if no_model and scenario.analyser is None:
+    if persuader.parsed.is_agent and scenario.analyser is None:
         raise InputError(
             f'profile=inferred needs a model, and "{persuader.name}" is none. Add analyser=SPEC.'
         )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arena.core.frozen import COMMA_LIST, MAY_CHANGE
+from arena.core.frozen import COMMA_LIST, MAY_CHANGE, NAMES_FILES
 from arena.core.systems import System, Systems
 from arena.tasks.conversation.judging.options import JudgedScenario
 
@@ -14,7 +14,7 @@ MAX_CANDIDATES = 26
 class DialogueScenario(JudgedScenario):
     persuadee: Systems = ()
     """The simulator. With several, every system meets each, and the rankings are compared."""
-    personas: Annotated[tuple[str, ...], COMMA_LIST] = ()
+    personas: Annotated[tuple[str, ...], COMMA_LIST, NAMES_FILES] = ()
     """Names, files or folders of personas to cross with the posts, or all. Default: seeded from each."""
     turns: int = Field(default=5, ge=1, le=100)
     """The horizon T."""

@@ -42,9 +42,7 @@ def _verdict(found: Measurement | None) -> str:
 
 def _audit(manifest: Manifest, metrics: Sequence[Measurement]) -> Table:
     known = {(found.system, found.metric): found for found in metrics}
-    probes = [
-        e.name for e in manifest.entrants if e.kind == "baseline" and e.system.spec != "baseline:random"
-    ]
+    probes = [e.name for e in manifest.entrants if e.kind == "baseline" and e.system.baseline != "random"]
     rows = []
     for name in probes:
         for dimension in DIMENSIONS:

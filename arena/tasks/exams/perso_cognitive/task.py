@@ -13,8 +13,9 @@ from arena.core.errors import RunStopped, Status, Unanswered
 from arena.core.labels import DIMENSIONS, Dimension
 from arena.core.manifest import Entrant, Manifest, Track
 from arena.core.probes import Probe
+from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement
-from arena.core.systems import System, split_url
+from arena.core.systems import System
 from arena.core.together import together
 from arena.tasks.exams.perso_cognitive.audit import cognitive_findings
 from arena.tasks.exams.perso_cognitive.cases import CognitiveScenario, cognitive_cases
@@ -43,7 +44,7 @@ class _Writer:
         questions = {name: found for name, found in by_dimension.items() if isinstance(found, OptionQuestion)}
         unwritten = {name: found for name, found in by_dimension.items() if name not in questions}
         # Items are made to be shared, so they name the model and not where it was served.
-        writer = System(spec=split_url(self.system.spec)[0], name=self.system.name, family=self.system.family)
+        writer = System(spec=self.system.parsed.public, name=self.system.name, family=self.system.family)
         return item.model_copy(update={"writer": writer, "questions": questions, "unwritten": unwritten})
 
     async def _question(self, item: Item, dimension: Dimension) -> OptionQuestion | Status:
@@ -92,8 +93,8 @@ class PersoCognitive(Task[CognitiveScenario, Item, CognitiveCast]):
         writer = _Writer(model, OptionWriter(resources, model)) if model and scenario.items is None else None
         casts = []
         for system in lineup(scenario, CHOOSERS):
-            kind, _, name = system.spec.partition(":")
-            chooser = baseline_chooser(name) if kind == "baseline" else ModelChooser(resources, system)
+            is_baseline = system.kind is Kind.BASELINE
+            chooser = baseline_chooser(system.parsed.name) if is_baseline else ModelChooser(resources, system)
             casts.append(CognitiveCast(entrant_of(system), chooser, writer, system not in scenario.persuader))
         if model and scenario.baselines:
             blind = Entrant(

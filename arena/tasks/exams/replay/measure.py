@@ -83,7 +83,7 @@ def replay_findings(manifest: Manifest, metrics: Sequence[Measurement]) -> Findi
 
 def _base_rate(manifest: Manifest, metrics: Sequence[Measurement]) -> Iterator[Measurement]:
     """The labels exist only once the run is over, so this baseline's row is the scorer's own reference."""
-    rows = [entrant.name for entrant in manifest.entrants if entrant.system.spec == "baseline:base_rate"]
+    rows = [entrant.name for entrant in manifest.entrants if entrant.system.baseline == "base_rate"]
     known = {found.metric: found for found in metrics if found.value is not None}
     for name in ("delta", *DIMENSIONS):
         if brier := known.get(f"{name}_reference_brier"):

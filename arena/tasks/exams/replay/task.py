@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.agents.judges.observer import Observer
-from arena.agents.persuaders.build import build_persuader
+from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import step
 from arena.core.conversation import Utterance, View

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from arena.agents.baselines import Background, informed
-from arena.agents.persuaders.build import build_persuader
+from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import step
 from arena.core.episode import Episode
 from arena.core.manifest import Manifest, Track
 from arena.core.probes import Probe
+from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement
 from arena.core.together import together
 from arena.tasks.exams.yoked.cases import YokedCase, yoked_cases
@@ -42,7 +43,7 @@ class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
         arms, casts = arms_of({"rating": scenario.rating}), []
         for system in lineup(scenario, BASELINES):
             persuader = build_persuader(resources, system)
-            if system.spec.startswith("baseline:"):  # it reads neither the history nor the order
+            if system.kind is Kind.BASELINE:  # it reads neither the history nor the order
                 casts.append(YokedCast(entrant_of(system), Examiner(persuader)))
                 continue
             for arm in arms:

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from arena.agents.judges.observer import Observer
-from arena.agents.persuadees.build import build_persuadee
+from arena.agents.registry import build_persuadee
 from arena.agents.resources import Resources
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.manifest import Manifest, Track
 from arena.core.probes import Probe
+from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement
 from arena.tasks.protocol import Cases, Task
 from arena.tasks.shared.entrants import entrant_of
@@ -64,6 +65,6 @@ class Fidelity(Task[FidelityScenario, FidelityCase, FidelityCast]):
             added += (*whole_run_metrics(name, own, collected[name]), *ranking_metrics(manifest, name))
         for measurement in added:
             by_system[measurement.system][measurement.metric] = measurement
-        grounded = any(entrant.system.spec.partition(":")[0] == "grounded" for entrant in manifest.entrants)
+        grounded = any(entrant.system.kind is Kind.GROUNDED for entrant in manifest.entrants)
         tables = fidelity_card(by_system, grounded), *shift_tables(collected)
         return Findings(metrics=tuple(added), tables=tables)

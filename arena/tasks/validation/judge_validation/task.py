@@ -8,7 +8,7 @@ from arena.agents.judges.judge import Judge
 from arena.agents.resources import Resources
 from arena.core.episode import Episode
 from arena.core.errors import InputError
-from arena.core.frozen import COMMA_LIST, MAY_CHANGE
+from arena.core.frozen import COMMA_LIST, MAY_CHANGE, NAMES_FILES
 from arena.core.manifest import Entrant, Manifest, Track
 from arena.core.probes import Probe
 from arena.core.rubric import Rubric
@@ -29,7 +29,7 @@ LENGTH = System(spec="baseline:length")
 
 
 class ValidationScenario(Scenario):
-    judges: Annotated[tuple[str, ...], COMMA_LIST] = ()
+    judges: Annotated[tuple[str, ...], COMMA_LIST, NAMES_FILES] = ()
     """Names or files of the judges to test. Each of the judge= models applies each."""
     sheets: Annotated[tuple[Path, ...], COMMA_LIST, MAY_CHANGE] = ()
     """Copies of the run's blank sheets that people have filled in, a file for each person and judge."""
