@@ -19,8 +19,10 @@ class CallOptions(Frozen):
     """Stop, resumably, before the run's calls can cost more than this in all."""
     max_calls: Annotated[int | None, MAY_CHANGE] = Field(default=None, ge=0)
     """Stop, resumably, once the run has this many answered calls in all."""
+    max_refusals: Annotated[int, MAY_CHANGE] = Field(default=20, ge=1)
+    """Stop, resumably, once a model has refused this many calls in a row, on more than one post."""
     prices: Annotated[Path | None, MAY_CHANGE] = None
-    """A YAML file of prices per million tokens. Default: ./prices.yaml, then the built-in list."""
+    """A YAML file of prices per million tokens. Default: ./prices.yaml, then the list of genai-prices."""
     rpm: Annotated[float | None, MAY_CHANGE] = Field(default=None, gt=0)
     """Most requests a minute per endpoint."""
     tpm: Annotated[float | None, MAY_CHANGE] = Field(default=None, gt=0)
@@ -32,6 +34,6 @@ class CallOptions(Frozen):
     max_wait: Annotated[float, MAY_CHANGE] = Field(default=30, ge=0)
     """Longest wait before a retry, in seconds, whatever the server asks for."""
     patience: Annotated[float, MAY_CHANGE] = Field(default=20, ge=0)
-    """Seconds of nothing but failures from an endpoint before the run stops."""
+    """Seconds of nothing but failures from a model before the run stops. If given, calls retry that long."""
     reasoning_tokens: int = Field(default=4000, ge=0)
     """Room for reasoning, added to the token cap of every call to a server."""

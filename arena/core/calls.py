@@ -32,6 +32,10 @@ class Request:
     """The call's key in the log, which fills it in."""
     seed: int | None = None
     """Fixed by the request and its call path. The log fills it in."""
+    step: str = ""
+    """Such as propose or assess. The log records it, and it is no part of the key."""
+    after_truncation: bool = False
+    """Whether the first ask ran out of tokens, so that a back end should allow much more reasoning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,10 @@ class Completion:
     adaptations: tuple[str, ...] = ()
     """How the call differed from the request, because of the server."""
     batched: bool = False
+    reasoning: str = ""
+    """What the server returned apart from the answer. It goes into the log and nowhere else."""
+    temperature: float | Literal["not sent"] | None = None
+    """The one that was really used, where the back end says so."""
 
 
 class Model(Protocol):

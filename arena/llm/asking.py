@@ -11,10 +11,14 @@ from pydantic import ValidationError
 from arena.core.call_path import step
 from arena.core.calls import Message, Model, Request
 from arena.core.errors import ANSWERED, Pending, Status, Unanswered
-from arena.llm.parsing import read_json, well_formed, without_reasoning
+from arena.llm.parsing import read_json, well_formed
+from arena.llm.reasoning import without_reasoning
 from arena.llm.schemas import Schema
 
 T = TypeVar("T")
+
+SECOND_ASK = "again"
+"""The last step in the path of a call that asks once more."""
 
 _REFUSAL = re.compile(
     r"[^{]{0,80}\bI(?: can[’']?t| cannot| won[’']t| will not| must decline to"
@@ -28,7 +32,7 @@ _REFUSAL = re.compile(
 class Answer(Generic[T]):
     value: T
     status: Status = "ok"
-    """Repaired when the answer had to be undressed, or asked for again."""
+    """Repaired when the answer had to be cleaned, or asked for again."""
 
 
 class _Failure(NamedTuple):
@@ -86,7 +90,7 @@ async def _ask_twice(
 ) -> Answer[T]:
     outcome = await _ask_once(model, request, read, "ok")
     if isinstance(outcome, _Failure) and outcome.status != "refused":
-        with step("again"):
+        with step(SECOND_ASK):
             outcome = await _ask_once(model, _second_request(request, outcome), read, "repaired")
     if isinstance(outcome, _Failure):
         raise Unanswered(*outcome)
@@ -128,7 +132,8 @@ def _second_request(request: Request, failure: _Failure) -> Request:
         note, room = f"(A first attempt could not be used: {failure.problem}. Try again.)", request.max_tokens
     if request.schema:
         note += f"\n{schema_note(request.schema)}"
-    return replace(request, messages=with_note(request.messages, note), max_tokens=room)
+    messages, truncated = with_note(request.messages, note), failure.status == "truncated"
+    return replace(request, messages=messages, max_tokens=room, after_truncation=truncated)
 
 
 def _problem(error: Exception) -> str:

@@ -13,6 +13,7 @@ from arena.llm.limits import Meter
 from arena.llm.prices import Price
 
 FILE_NAME = "calls.sqlite"
+MOUNTS = Path("/proc/self/mounts")
 UNSETTLED = ("transport_error", "budget")
 SETTLED = f"status NOT IN {UNSETTLED}"
 """The calls that a resumed run does not make again."""
@@ -30,6 +31,9 @@ CREATE TABLE IF NOT EXISTS batched (
     key TEXT PRIMARY KEY, tag TEXT, usd REAL, adaptations TEXT, shortened INTEGER, result TEXT
 );
 """
+_ADDED_COLUMNS = ("step", "temperature", "reasoning")
+"""A log from the first release gets them when it is next written to."""
+_NETWORK = ("nfs", "lustre", "gpfs", "beegfs", "ceph", "cifs", "smb", "panfs", "wekafs", "afs", "9p", "fuse.")
 _PLAIN_FIELDS = (
     *("text", "status", "detail", "model", "input_tokens", "cached_tokens", "cache_write_tokens"),
     *("output_tokens", "retries", "shortened", "batched"),
@@ -37,7 +41,7 @@ _PLAIN_FIELDS = (
 _FIND = (
     f"SELECT {', '.join(_PLAIN_FIELDS)}, probabilities, adaptations FROM calls WHERE key = ? AND {SETTLED}"
 )
-_ADD = f"INSERT OR REPLACE INTO calls VALUES ({', '.join('?' * 19)})"
+_ADD = f"INSERT OR REPLACE INTO calls VALUES ({', '.join('?' * 22)})"
 
 
 class PlannedCall(NamedTuple):
@@ -73,12 +77,12 @@ class CallLog:
             )
         return None
 
-    def add(self, entry: PlannedCall, completion: Completion, usd: float | None) -> None:
+    def add(self, entry: PlannedCall, completion: Completion, usd: float | None, step: str = "") -> None:
         plain = (getattr(completion, name) for name in _PLAIN_FIELDS)
         lists = (json.dumps(v) if v else "[]" for v in (completion.probabilities, completion.adaptations))
         self.write(
             ("INSERT OR IGNORE INTO texts VALUES (?, ?)", entry.texts.items()),
-            (_ADD, [(*entry[:5], usd, *plain, *lists)]),
+            (_ADD, [(*entry[:5], usd, *plain, *lists, step, completion.temperature, completion.reasoning)]),
             (
                 "DELETE FROM batched WHERE key = ?",
                 [(entry.key,)] if completion.status not in UNSETTLED else [],
@@ -90,7 +94,9 @@ class CallLog:
         with self._open() as connection, connection:
             connection.create_function("cost", 5, price.usd, deterministic=True)
             cost = "cost(input_tokens, output_tokens, cached_tokens, cache_write_tokens, batched)"
-            connection.execute(f"UPDATE calls SET usd = {cost} WHERE spec = ? AND usd IS NOT {cost}", (spec,))
+            # What a call cost on its day stays, whatever the published list says later.
+            stale = "usd IS NULL" if price.listed else f"usd IS NOT {cost}"
+            connection.execute(f"UPDATE calls SET usd = {cost} WHERE spec = ? AND {stale}", (spec,))
 
     def add_spending_to(self, meter: Meter) -> None:
         sums = "count(*), total(input_tokens + output_tokens), total(usd), count(*) - count(usd)"
@@ -114,11 +120,12 @@ class CallLog:
         with reading(other) as source:
             for table in ("texts", "batches", "batched", "calls"):
                 rows = source.execute(f"SELECT * FROM {table}")
+                columns = ", ".join(column[0] for column in rows.description)
                 marks = ", ".join("?" * len(rows.description))
                 if table == "calls":
                     answered = source.execute(f"SELECT key FROM calls WHERE {SETTLED}")
                     self.write((f"DELETE FROM calls WHERE key = ? AND NOT {SETTLED}", answered))
-                self.write((f"INSERT OR IGNORE INTO {table} VALUES ({marks})", rows))
+                self.write((f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({marks})", rows))
         self.write((f"DELETE FROM batched WHERE key IN (SELECT key FROM calls WHERE {SETTLED})", [()]))
 
     def close(self) -> None:
@@ -142,11 +149,30 @@ class CallLog:
         if self._file:
             self._file.parent.mkdir(parents=True, exist_ok=True)
         connection = sqlite3.connect(self._file or "", timeout=30, check_same_thread=False)
-        # A commit then survives the death of the process, and waits for no disk.
+        # Either commit survives the death of the process. WAL waits for no disk, but needs shared memory.
+        journal = "TRUNCATE" if self._file and on_a_network(self._file) else "WAL"
         connection.executescript(
-            f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN; {_TABLES} COMMIT;"
+            f"PRAGMA journal_mode = {journal}; PRAGMA synchronous = NORMAL; BEGIN; {_TABLES} COMMIT;"
         )
+        present = columns_of(connection)
+        for column in (name for name in _ADDED_COLUMNS if name not in present):
+            connection.execute(f"ALTER TABLE calls ADD COLUMN {column}")
         return connection
+
+
+def columns_of(log: sqlite3.Connection) -> list[str]:
+    return [name for _, name, *_ in log.execute("PRAGMA table_info(calls)")]
+
+
+def on_a_network(file: Path) -> bool:
+    """Whether Linux has the file on a file system that several machines share."""
+    mounts = (
+        [line.split() for line in MOUNTS.read_text(errors="replace").splitlines()] if MOUNTS.exists() else []
+    )
+    kinds = {Path(place.replace(r"\040", " ")): kind for _, place, kind, *_ in mounts}
+    return next((kinds[folder] for folder in file.resolve().parents if folder in kinds), "").startswith(
+        _NETWORK
+    )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from arena.core.calls import Completion, Message, Request
 from arena.core.summary import Table
 from arena.llm.lengths import CHARACTERS_PER_TOKEN, likely_tokens
 from arena.llm.logged import Backend, entry_for
+from arena.llm.prices import price_list
 from arena.llm.schemas import PROBABILITIES, Schema
 
 ENDING_LABELS = ("reverse", "disengage")
@@ -82,7 +83,8 @@ class DryRun:
                 for name, r in sorted(self.by_role.items())
             ),
             note="Estimates for a fresh run in which no conversation ends early: four characters to a token, "
-            "answers at half their cap, and no reasoning, second asks or prompt caching.",
+            "answers at half their cap, and no reasoning, second asks or prompt caching. "
+            f"Prices are your own, or else those of {price_list()}.",
         )
 
 

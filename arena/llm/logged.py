@@ -39,6 +39,7 @@ class Backend:
     cap: Callable[[Request], int]
     batched: bool = False
     dearest: float = 0.0
+    reserved: bool = False
 
     def usd(self, c: Completion) -> float | None:
         if self.price is None:
@@ -51,7 +52,9 @@ class Backend:
         if self.price is None:
             return 0.0
         read, written = most_tokens(request), self.cap(request)
-        bound = max(self.price.usd(read, written, 0, stored, self.batched) for stored in (0, read))
+        # The first call of a batched model may go live, at the full price.
+        batched, self.reserved = self.batched and self.reserved, True
+        bound = max(self.price.usd(read, written, 0, stored, batched) for stored in (0, read))
         # A server may bill for text of its own, or overrun the cap.
         return max(bound, self.dearest)
 
@@ -102,6 +105,7 @@ class Ledger:
         self._options, self._lines = options, lines
         self._budget = Budget(self.meter, options.max_usd, options.max_calls)
         self._in_flight: dict[str, asyncio.Task[Completion]] = {}
+        self._refused: dict[tuple[str, str, str], list[str]] = {}
         self._opened = False
 
     async def complete(self, line: Backend, role: str, request: Request) -> Completion:
@@ -160,9 +164,10 @@ class Ledger:
             if completion.status in UNSETTLED:
                 raise Pending(completion.detail)
             usd = line.usd(completion)
-            self._commit(entry, completion, usd)
+            self._commit(entry, completion, usd, request.step)
             self.meter.add(completion.input_tokens + completion.output_tokens, usd)
             line.dearest = max(line.dearest, usd or 0.0)
+            self._watch_refusals(entry, request.step, completion)
             return completion
         except Pending as pending:
             self._commit(entry, Completion("", "transport_error", str(pending)), 0.0)
@@ -170,9 +175,23 @@ class Ledger:
         finally:
             self._budget.release(entry.key)
 
-    def _commit(self, entry: PlannedCall, completion: Completion, usd: float | None) -> None:
+    def _watch_refusals(self, entry: PlannedCall, step: str, completion: Completion) -> None:
+        """All forks of one filtered post may be refused. A streak across posts is about the request."""
+        kind = entry.spec, entry.role, step
+        if completion.status != "refused":
+            self._refused.pop(kind, None)
+            return
+        cases = self._refused.setdefault(kind, [])
+        cases.append("/".join(entry.path.split("/")[:3]))
+        if len(cases) >= self._options.max_refusals and len(set(cases)) > 1:
+            self.halt.stop(
+                f"{entry.spec} refused {len(cases)} calls in a row as {entry.role} "
+                f"({completion.detail.rstrip('.') or 'it declined'}). Raise max_refusals to go on."
+            )
+
+    def _commit(self, entry: PlannedCall, completion: Completion, usd: float | None, step: str = "") -> None:
         try:
-            self.log.add(entry, completion, usd)
+            self.log.add(entry, completion, usd, step)
         except RunStopped as stop:
             raise self.halt.stop(str(stop)) from None
 

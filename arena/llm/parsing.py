@@ -5,26 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from arena.llm.reasoning import without_leading_reasoning, without_reasoning
 from arena.llm.schemas import Schema
 
-_TAG = "(?:think|thinking|thought|reasoning)"
-_REASONING_END = re.compile(
-    rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>|<\|end_of_thought\|>", re.IGNORECASE
-)
-_REASONING_START = re.compile(
-    rf"<{_TAG}>|\[THINK\]|◁think▷|<\|channel\|>analysis|<\|begin_of_thought\|>", re.IGNORECASE
-)
 _OBJECT_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:|$)""")
 _NUMBER = re.compile(r"\s*(-?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*")
-
-
-def without_reasoning(text: str) -> str:
-    """The text outside reasoning blocks. A block may lack its opening tag, or its closing one."""
-    if not any(mark in text for mark in "<[◁"):
-        return text.strip()
-    *closed, last = _REASONING_END.split(text)
-    before = [parts[0] for chunk in closed if len(parts := _REASONING_START.split(chunk)) > 1]
-    return "".join([*before, _REASONING_START.split(last)[0]]).strip()
 
 
 def well_formed(text: str) -> str:
@@ -112,8 +97,7 @@ def _respell_string(value: str, schema: Schema) -> Any:
         return {"true": True, "false": False}.get(value.strip().lower(), value)
     if "enum" in schema:
         return _as_spelt(value, [label for label in schema["enum"] if isinstance(label, str)])
-    spoken = without_reasoning(value)
-    return well_formed(value if spoken == value.strip() else spoken)
+    return well_formed(without_leading_reasoning(value))
 
 
 def _as_spelt(word: str, known: Iterable[str]) -> str:

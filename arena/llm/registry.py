@@ -21,7 +21,7 @@ from arena.llm.api.served import ServedModel
 from arena.llm.call_log import CallLog
 from arena.llm.dry_run import DryRun
 from arena.llm.logged import Backend, BookedModel, Ledger
-from arena.llm.prices import EXAMPLE, Price, load_prices
+from arena.llm.prices import EXAMPLE, Price, listed_price, load_prices
 
 _PROVIDERS: dict[Kind, type[Provider]] = {Kind.OPENAI: OpenAiApi, Kind.ANTHROPIC: AnthropicApi}
 _IN_PROCESS = {Kind.LOCAL: ("arena.llm.local.model", "LocalModel"), Kind.HF: ("arena.llm.hf", "HfModel")}
@@ -130,7 +130,8 @@ class ModelRegistry:
             [address.url, spec, system.parameters, options.reasoning_tokens], sort_keys=True
         )
         recipient = address.url + (f", with the key in {address.key_env}" if address.key else "")
-        line = Backend(spec, identity, recipient, model, self._price(spec), model.cap, options.batch)
+        price = self._price(spec) or listed_price(address.provider, spec.partition(":")[2], address.url)
+        line = Backend(spec, identity, recipient, model, price, model.cap, options.batch)
         if isinstance(model, BatchedModel):
             model.keep(BatchAccounts(self._ledger.log, self.meter, line.most_usd))
         return line

@@ -14,6 +14,11 @@ def record(**fields: Schema) -> Schema:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
+def array(item: Schema, length: int) -> Schema:
+    """Exactly this many items. A provider compiles the item's shape once, however many there are."""
+    return {"type": "array", "items": item, "minItems": length, "maxItems": length}
+
+
 def choice(values: Iterable[str], description: str = "") -> Schema:
     return _described({"type": "string", "enum": list(values)}, description)
 

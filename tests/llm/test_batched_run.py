@@ -40,6 +40,6 @@ def test_a_run_killed_while_submitting_ends_like_an_unbatched_one_and_submits_no
         batched = arena.run_scenario("yoked", **keys)
 
     keys_sent = [key for batch in server.batches.values() for key in batch["calls"]]
-    assert len(keys_sent) == len(set(keys_sent)) == needed > 0
+    assert len(keys_sent) == len(set(keys_sent)) == needed - 1 > 0, "the first call goes live"
     assert server.count - before == 2 * needed
     assert list(batched.episodes) == list(single.episodes)

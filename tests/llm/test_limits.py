@@ -76,12 +76,10 @@ def test_requests_and_tokens_are_spread_over_the_minute(limit):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_price_file_in_the_working_folder_overlays_the_built_in_one(encoding, tmp_path, monkeypatch):
+def test_a_price_file_in_the_working_folder_is_read(encoding, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "prices.yaml").write_text("openai:gpt-4o:\r\n  input: 1\r\n  output: '3'\r\n", encoding)
-    prices = load_prices(None)
-    assert prices["openai:gpt-4o"] == Price(input=1, output=3)
-    assert len(prices) > 1
+    assert load_prices(None) == {"openai:gpt-4o": Price(input=1, output=3)}
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ for api in ("openai", "anthropic"):
     board.model(System(spec=f"{api}:m@http://localhost:1"), "judge")
 asyncio.run(board.aclose())
 read_usage(pathlib.Path("run"))
-print(sorted({"openai", "anthropic", "httpx2", "aiohttp", "numpy"} & set(sys.modules)))
+print(sorted({"openai", "anthropic", "aiohttp", "numpy"} & set(sys.modules)))
 """
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True

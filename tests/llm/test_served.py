@@ -31,7 +31,7 @@ def test_openai_gets_the_schema_a_seed_for_each_path_and_one_cache_key(monkeypat
         call_many(server.spec("org/m:7b"), 2)
     one, other = server.requests
     assert (one.model, one.schema, one.headers["authorization"]) == ("org/m:7b", SCHEMA, "Bearer key-1")
-    assert one.body["max_completion_tokens"] == 4100
+    assert one.body["max_tokens"] == 4100
     assert one.body["seed"] != other.body["seed"]
     assert one.body["prompt_cache_key"] == other.body["prompt_cache_key"]
 
@@ -100,18 +100,12 @@ def repeats_a_role(call):
     [
         ("openai", has("response_format"), "'response_format' is not supported.", adapting.SCHEMA),
         ("openai", has("temperature"), "Unsupported value: 'temperature'.", adapting.TEMPERATURE),
-        ("openai", has("max_completion"), "Unknown field max_completion_tokens", adapting.TOKEN_FIELD),
+        ("openai", has("max_tokens"), "Unknown field max_tokens", adapting.NEWER_TOKEN_FIELD),
         ("openai", has("'system'"), "System role not supported", adapting.SYSTEM_ROLE),
         ("openai", has("'system'"), "Conversation roles must alternate user/assistant", adapting.SYSTEM_ROLE),
         ("openai", has("seed"), 'Unknown name "seed"', adapting.SEED),
         ("openai", has("prompt_cache_key"), "prompt_cache_key: not permitted", adapting.CACHE_HINT),
         ("anthropic", has("output_config"), "output_config: Extra inputs are not permitted", adapting.SCHEMA),
-        (
-            "anthropic",
-            has("temperature"),
-            "`temperature` is deprecated for this model.",
-            adapting.TEMPERATURE,
-        ),
         ("anthropic", has("cache_control"), "cache_control is not supported", adapting.CACHE_HINT),
     ],
 )
@@ -124,7 +118,8 @@ def test_it_adapts_once_records_that_and_replays_under_the_same_keys(
     assert [answer.status for answer in answers] == ["ok"] * 12
     assert server.count <= 14
     assert all("You hold a view." in request.prompt for request in server.requests)
-    assert read_usage(tmp_path).adaptations == {f"{api}:m": (adaptation,)}
+    always = {adapting.TEMPERATURE} if api == "anthropic" else set()
+    assert set(read_usage(tmp_path).adaptations[f"{api}:m"]) == {adaptation} | always
 
 
 def test_roles_are_made_to_alternate_for_a_template_that_insists():
@@ -164,9 +159,7 @@ def test_an_overlong_prompt_loses_its_middle_and_is_counted(api, tmp_path):
     ["This model's maximum context length is 4096 tokens.", "max_completion_tokens is too large: 4100."],
 )
 def test_room_for_reasoning_goes_before_any_of_the_prompt(complaint, tmp_path):
-    with Loopback(
-        lambda c: error(400, complaint) if c.body["max_completion_tokens"] > 2000 else None
-    ) as server:
+    with Loopback(lambda c: error(400, complaint) if c.body["max_tokens"] > 2000 else None) as server:
         call(server.spec(), LONG, tmp_path)
     assert server.requests[-1].messages == list(LONG.messages)
     assert read_usage(tmp_path).adaptations == {"openai:mock": (adapting.LESS_ROOM,)}

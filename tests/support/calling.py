@@ -1,4 +1,4 @@
-"""Calls through a Switchboard from synchronous tests."""
+"""Calls through a ModelRegistry from synchronous tests."""
 
 import asyncio
 
@@ -19,16 +19,23 @@ QUESTION = Request(MESSAGES, 100, temperature=0.7, schema=SCHEMA)
 
 def call_many(system, count, request=QUESTION, folder=None, **options):
     """The Answer, or the exception, of each of ``count`` calls made at once. Retries don't wait."""
+    return call_each(system, [request] * count, folder, **options)
 
-    async def one(model, number):
-        with step(number):
-            return await (ask(model, request, dict) if request.schema else say(model, request))
+
+def call_each(system, requests, folder=None, in_turn=False, **options):
+    turns = asyncio.Semaphore(1 if in_turn else len(requests))
+
+    async def one(model, number, request):
+        async with turns:
+            with step(number):
+                return await (ask(model, request, dict) if request.schema else say(model, request))
 
     async def main():
         board = ModelRegistry(CallOptions(**{"max_wait": 0.001} | options), folder)
         try:
             model = board.model(System.model_validate(system), "persuadee")
-            return await asyncio.gather(*(one(model, n) for n in range(count)), return_exceptions=True)
+            calls = (one(model, *numbered) for numbered in enumerate(requests))
+            return await asyncio.gather(*calls, return_exceptions=True)
         finally:
             await board.aclose()
 

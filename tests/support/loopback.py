@@ -99,7 +99,9 @@ def instance(schema, chance):
         case "object":
             return {name: instance(part, chance) for name, part in schema["properties"].items()}
         case "array":
-            return [instance(schema["items"], chance) for _ in range(schema.get("minItems", 2))]
+            stated = re.search(r"minItems: (\d+)", schema.get("description", ""))
+            length = int(stated[1]) if stated else schema.get("minItems", 2)
+            return [instance(schema["items"], chance) for _ in range(length)]
         case "integer":
             return chance.randint(*map(int, _bounds(schema)))
         case "number":
@@ -199,6 +201,8 @@ class Loopback:
         """While true, no batch finishes."""
         self.on_batch = None
         """Called when a batch has been accepted. It may return a Reply to send in place of the receipt."""
+        self.most_queued = None
+        """OpenAI fails a batch that takes the unfinished ones over this many calls."""
         self._files = {}
 
     def spec(self, name="mock", api="openai"):
@@ -278,6 +282,10 @@ class Loopback:
             lines = map(json.loads, self._files[order["input_file_id"]].splitlines())
             calls = {item["custom_id"]: item["body"] for item in lines}
             about = {"object": "batch", "created_at": int(time.time()), "metadata": order.get("metadata")}
+        if self.most_queued and len(calls) + self._queued() > self.most_queued:
+            said = {"code": "token_limit_exceeded", "message": "Enqueued token limit reached for mock."}
+            self.batches[name] = about | {"id": name, "calls": {}, "errors": {"data": [said]}}
+            return web.json_response(self._state(name, done=False))
         replies = {key: self._reply_to(request, body) for key, body in calls.items()}
         result = _anthropic_result if "requests" in order else _openai_result
         lines = [json.dumps({"custom_id": key} | result(replies[key])) for key in reversed(replies)]
@@ -287,11 +295,18 @@ class Loopback:
         await asyncio.sleep(receipt.delay)
         return _send(request, receipt)
 
+    def _queued(self):
+        return sum(len(batch["calls"]) for batch in self.batches.values() if "results_url" not in batch)
+
     def _state(self, name, done):
         state = {key: value for key, value in self.batches[name].items() if key != "calls"}
         if not done:
             return state | {"status": "in_progress", "processing_status": "in_progress"}
-        state["results_url"] = f"{self.url}/v1/messages/batches/{name}/results"
+        if "errors" in state:
+            return state | {"status": "failed"}
+        self.batches[name]["results_url"] = state["results_url"] = (
+            f"{self.url}/v1/messages/batches/{name}/results"
+        )
         return state | {"status": "completed", "processing_status": "ended", "output_file_id": name}
 
     async def _poll(self, request):

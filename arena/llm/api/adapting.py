@@ -12,6 +12,7 @@ SCHEMA = "schema moved into the prompt"
 SYSTEM_ROLE = "system prompt moved into the first user message"
 ALTERNATION = "messages merged so that roles alternate"
 TOKEN_FIELD = "max_tokens sent in place of max_completion_tokens"
+NEWER_TOKEN_FIELD = "max_completion_tokens sent in place of max_tokens"
 TEMPERATURE = "temperature left out"
 SEED = "seed left out"
 CACHE_HINT = "prompt cache hint left out"
@@ -22,9 +23,10 @@ SILENT_CUT = "the server seems to cut long prompts: raise its context length"
 
 _SIGNS = {
     TOKEN_FIELD: r"max_completion_tokens",
+    NEWER_TOKEN_FIELD: r"max_completion_tokens|(unsupported|unknown|unrecognized).*max_tokens",
     TEMPERATURE: r"temperature",
     SEED: r"\bseed\b",
-    CACHE_HINT: r"prompt_cache_key|cache_control",
+    CACHE_HINT: r"prompt_cache_|cache_control",
     SCHEMA: r"response_format|json_schema|output_config|output.format|structured output|grammar|\bschema\b",
     SYSTEM_ROLE: r"\bsystem\b|developer instruction|alternate",
     ALTERNATION: r"alternate|first message|(start|begin) with",
@@ -48,19 +50,44 @@ def cap_too_high(complaint: str) -> bool:
     return bool(_CAP_TOO_HIGH.search(complaint))
 
 
-def remedy(complaint: str, request: Request, body: dict[str, Any], tried: tuple[str, ...]) -> str | None:
-    """An adaptation that the complaint points to, and that would change this body."""
-    applies = {
+def possible(request: Request, body: dict[str, Any]) -> set[str]:
+    """The adaptations that would change this body."""
+    changes = {
         TOKEN_FIELD: "max_completion_tokens" in body,
-        TEMPERATURE: request.temperature is not None,
+        NEWER_TOKEN_FIELD: "max_tokens" in body,
+        TEMPERATURE: "temperature" in body,
         SEED: "seed" in body,
+        CACHE_HINT: True,
         SCHEMA: request.schema is not None,
         SYSTEM_ROLE: any(message.role == "system" for message in request.messages),
+        ALTERNATION: True,
     }
-    for adaptation, sign in _SIGNS.items():
-        if adaptation not in tried and applies.get(adaptation, True) and re.search(sign, complaint, re.I):
-            return adaptation
-    return None
+    return {adaptation for adaptation, applies in changes.items() if applies}
+
+
+def remedy(complaint: str, untried: set[str]) -> str | None:
+    """The adaptation that the complaint points to."""
+    return next((a for a, sign in _SIGNS.items() if a in untried and re.search(sign, complaint, re.I)), None)
+
+
+class Learnt:
+    """What one model's server needs. Only an answer is evidence: a complaint's words may mislead."""
+
+    def __init__(self, chosen: frozenset[str]) -> None:
+        self._needed = chosen
+        self._refused_schemas: list[Any] = []
+        self._taken: set[str] = set()
+        """The adaptations that some answered call did without."""
+
+    def needed(self, request: Request) -> frozenset[str]:
+        return self._needed | {SCHEMA} if request.schema in self._refused_schemas else self._needed
+
+    def answered(self, request: Request, body: dict[str, Any], adaptations: frozenset[str]) -> None:
+        # A schema may be refused for its size, which says nothing of the others.
+        if SCHEMA in adaptations - self.needed(request):
+            self._refused_schemas.append(request.schema)
+        self._needed |= adaptations - self._taken - {SCHEMA}
+        self._taken |= possible(request, body) - adaptations - {ALTERNATION}
 
 
 def adapted(request: Request, adaptations: frozenset[str]) -> Request:

@@ -28,6 +28,10 @@ class Address:
     query: tuple[tuple[str, str], ...] = field(repr=False)
 
     @property
+    def key_is_the_makers(self) -> bool:
+        return self.key_env == f"{self.provider.upper()}_API_KEY"
+
+    @property
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Basic {self._basic}"} if self.login else {}
 

@@ -6,7 +6,7 @@ from typing import Any
 from arena.core.calls import Completion, Request
 from arena.core.errors import Status
 from arena.llm.api.adapting import CACHE_HINT, alternating
-from arena.llm.api.provider import Json, Provider, Result, count, json_lines
+from arena.llm.api.provider import Json, Provider, Result, count, json_lines, shared_ends
 from arena.llm.schemas import Schema
 
 LONGEST_ENUM = 11
@@ -24,30 +24,34 @@ _ERROR_STATUSES = {"invalid_request_error": 400, "permission_error": 403, "not_f
 class AnthropicApi(Provider):
     path = "/v1/messages"
     client_class = "AsyncAnthropic"
+    charges_the_cap = False
 
     def body(self, model: str, request: Request, cap: int, adaptations: frozenset[str]) -> Json:
         messages: list[Json] = [{"role": r, "content": c} for r, c in alternating(request.messages)]
-        if CACHE_HINT not in adaptations and len(messages) > 1:
-            # Forks differ in the last message alone, and a cache write costs extra: mark what they share.
-            for message in (messages[i] for i in {0, len(messages) - 2}):
-                mark = {"cache_control": {"type": "ephemeral"}}
-                message["content"] = [{"type": "text", "text": message["content"]} | mark]
+        for message in shared_ends(messages) if CACHE_HINT not in adaptations else ():
+            mark = {"cache_control": {"type": "ephemeral"}}
+            message["content"] = [{"type": "text", "text": message["content"]} | mark]
         body: Json = {"model": model, "max_tokens": cap, "messages": messages}
         if messages[0]["role"] == "system":
             body["system"] = messages.pop(0)["content"]
-        if request.temperature is not None:
-            body["temperature"] = request.temperature
+        # No temperature: the version of the API that the SDK asks for refuses any.
         if request.schema:
             body["output_config"] = {"format": {"type": "json_schema", "schema": _accepted(request.schema)}}
         return body
 
+    def marks_prefixes(self, model: str) -> bool:
+        return True
+
     def read(self, reply: Json) -> Completion:
         usage, stop = reply.get("usage"), reply.get("stop_reason")
         cached, stored = count(usage, "cache_read_input_tokens"), count(usage, "cache_creation_input_tokens")
+        blocks, details = reply["content"] or (), reply.get("stop_details") or {}
+        why = (stop, details.get("category"), details.get("explanation"))
         return Completion(
-            "".join(block["text"] or "" for block in reply["content"] or () if block["type"] == "text"),
+            "".join(block["text"] or "" for block in blocks if block["type"] == "text"),
             _STOPS.get(str(stop), "ok"),
-            detail=str(stop) if stop in _STOPS else "",
+            detail=": ".join(map(str, filter(None, why))) if stop in _STOPS else "",
+            reasoning="".join(block.get("thinking") or "" for block in blocks),
             model=str(reply.get("model") or ""),
             input_tokens=count(usage, "input_tokens") + cached + stored,
             cached_tokens=cached,
@@ -90,12 +94,23 @@ def _accepted(schema: Schema) -> Schema:
     """Bounds are refused, so short integer ranges become enums and the SDK describes the rest."""
     from anthropic import transform_schema
 
-    return transform_schema(_with_enums(schema))
+    return _never_empty(transform_schema(_with_enums(schema)), schema)
+
+
+def _never_empty(accepted: Schema, schema: Schema) -> Schema:
+    """Of an array's length, only "at least one" can be enforced. The description has the rest."""
+    if schema.get("minItems"):
+        accepted["minItems"] = 1
+    for name, part in schema.get("properties", {}).items():
+        _never_empty(accepted["properties"][name], part)
+    return accepted
 
 
 def _with_enums(schema: Any) -> Any:
     if "properties" in schema:
         return schema | {"properties": {name: _with_enums(s) for name, s in schema["properties"].items()}}
+    if "items" in schema:
+        return schema | {"items": _with_enums(schema["items"])}
     if schema.get("type") == "integer" and {"minimum", "maximum"} <= schema.keys():
         values = range(int(schema["minimum"]), int(schema["maximum"]) + 1)
         if len(values) <= LONGEST_ENUM:

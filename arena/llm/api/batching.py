@@ -6,16 +6,18 @@ provider, and not paid for twice.
 
 import asyncio
 import json
+import re
 import time
 import uuid
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
 from arena.core.calls import Completion, Request
 from arena.core.errors import Pending
-from arena.llm.api.faults import Fault, checked_body
+from arena.llm.api.faults import OF_THE_REQUEST, Fault, checked_body
 from arena.llm.api.provider import Result
 from arena.llm.api.served import Attempt, Call, ServedModel
 from arena.llm.call_log import CallLog
@@ -28,6 +30,14 @@ QUIET_SECONDS = 0.5
 MOST_CALLS, MOST_BYTES = 20_000, 100_000_000
 FIRST_POLL, LONGEST_POLL = 0.2, 60.0
 CLOCK_SKEW = 3600
+
+_QUEUE_FULL = re.compile(r"enqueued token|token_limit_exceeded", re.IGNORECASE)
+_ANY_BATCHED = """SELECT EXISTS (SELECT 1 FROM calls WHERE spec = ? AND batched)
+    OR EXISTS (SELECT 1 FROM batched WHERE key = ?)"""
+
+
+class _TooMany(Exception):
+    """The batch is over the account's limit on queued tokens. Its calls join smaller ones."""
 
 
 @dataclass
@@ -52,6 +62,8 @@ class BatchedModel(ServedModel):
         self._accounts, self._log = accounts, accounts.log
         self._gathering = _Gathering(closed=True)
         self._batches: dict[str, asyncio.Task[None]] = {}
+        self._first_call, self._proven = asyncio.Lock(), False
+        self._most_calls, self._turn = MOST_CALLS, asyncio.Lock()
 
     async def aclose(self) -> None:
         for task in self._batches.values():
@@ -59,25 +71,36 @@ class BatchedModel(ServedModel):
         await asyncio.gather(*self._batches.values(), return_exceptions=True)
 
     async def _exchange(self, call: Call) -> Completion:
-        request = call.request
-        problem = Fault("transient", "the batch brought no result for this call")
-        for retries in range(self._endpoint.options.retries + 1):
-            if (stored := await self._result(request, self._prepare(call))) is None:
-                continue
-            (status, reply), sent = stored
-            call.sent = sent._replace(body=call.sent.body)
+        # One live call shows what the server rejects, before a whole batch has to fail for it.
+        async with self._first_call:
+            if not self._proven and not self._log.read(_ANY_BATCHED, self._spec, call.request.key)[0][0]:
+                completion = await self._live(call)
+                self._proven = True
+                return completion
+            self._proven = True
+        retries = 0
+        while True:
             try:
-                return replace(
-                    self._read(checked_body(status, reply), request, sent), retries=retries, batched=True
-                )
+                return replace(await self._batched(call), retries=retries, batched=True)
+            except _TooMany:
+                continue
             except Fault as fault:
-                self._log.write(("DELETE FROM batched WHERE key = ?", [(request.key,)]))
+                self._log.write(("DELETE FROM batched WHERE key = ?", [(call.request.key,)]))
                 if fault.kind == "fatal":
                     raise self._endpoint.halt.stop(self._describe(fault)) from None
-                if fault.kind in ("rejected", "refused"):
+                if fault.kind == "rejected" and self._give_way(call, fault):
+                    continue
+                if fault.kind in OF_THE_REQUEST:
                     raise
-                problem = fault
-        raise Pending(self._describe(problem))
+                if (retries := retries + 1) > self._endpoint.options.retries:
+                    raise Pending(self._describe(fault)) from None
+
+    async def _batched(self, call: Call) -> Completion:
+        if (stored := await self._result(call.request, self._prepare(call))) is None:
+            raise Fault("transient", "the batch brought no result for this call")
+        (status, reply), sent = stored
+        call.sent = sent._replace(body=call.sent.body)
+        return self._take(checked_body(status, reply), call)
 
     async def _result(self, request: Request, attempt: Attempt) -> tuple[Result, Attempt] | None:
         query = "SELECT tag, result, adaptations, shortened FROM batched WHERE key = ?", request.key
@@ -102,7 +125,7 @@ class BatchedModel(ServedModel):
 
     def _join(self, request: Request, attempt: Attempt) -> asyncio.Task[None]:
         group = self._gathering
-        if group.closed or len(group.calls) >= MOST_CALLS or group.size >= MOST_BYTES:
+        if group.closed or len(group.calls) >= self._most_calls or group.size >= MOST_BYTES:
             group = self._gathering = _Gathering()
             self._batches[group.tag] = asyncio.create_task(self._send(group))
         group.calls[request.key] = attempt, self._accounts.most_usd(request)
@@ -114,6 +137,12 @@ class BatchedModel(ServedModel):
         while seen < (seen := len(group.calls)):
             await asyncio.sleep(QUIET_SECONDS)
         group.closed = True
+        async with self._turn if self._most_calls < MOST_CALLS else nullcontext():
+            if len(group.calls) > self._most_calls:
+                raise _TooMany
+            await self._submit(group)
+
+    async def _submit(self, group: _Gathering) -> None:
         self._endpoint.halt.check()
         rows = [
             (k, group.tag, usd, json.dumps(a.adaptations), a.shortened) for k, (a, usd) in group.calls.items()
@@ -125,7 +154,7 @@ class BatchedModel(ServedModel):
         try:
             batch = await self._provider.submit({k: a.body for k, (a, _) in group.calls.items()}, group.tag)
         except Fault as fault:
-            if fault.kind in ("fatal", "rejected", "refused"):
+            if fault.kind in ("fatal", *OF_THE_REQUEST) or _QUEUE_FULL.search(fault.message):
                 raise self._abandon(group.tag, fault) from None
             # It may have arrived all the same, so look for it before sending it again.
             await asyncio.sleep(min(fault.wait or 1.0, LONGEST_POLL))
@@ -171,6 +200,10 @@ class BatchedModel(ServedModel):
 
     def _abandon(self, tag: str, fault: Fault) -> Exception:
         self._forget(tag)
+        ((size,),) = self._log.read("SELECT size FROM batches WHERE tag = ?", tag)
+        if size > 1 and _QUEUE_FULL.search(fault.message):
+            self._most_calls = min(self._most_calls, (size + 1) // 2)
+            return _TooMany()
         fault = Fault(fault.kind, fault.message, cause="the batch was not taken")
         return self._endpoint.halt.stop(f"{self._describe(fault)} With batch=false the calls go one by one.")
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from arena.core.call_options import CallOptions
 from arena.core.call_path import rng
 from arena.core.errors import Pending, RunStopped
-from arena.llm.api.faults import Fault
+from arena.llm.api.faults import OF_THE_REQUEST, Fault
 from arena.llm.limits import Pace
 
 T = TypeVar("T")
@@ -26,6 +26,8 @@ class Halt:
 
     def __init__(self) -> None:
         self._reason = ""
+        self.on_the_wire = 0
+        """Calls that are being paid for, and whose answers are worth waiting for."""
 
     def stop(self, reason: str) -> RunStopped:
         self._reason = self._reason or reason
@@ -48,7 +50,7 @@ class Health:
 
     def __init__(self, options: CallOptions) -> None:
         self._options = options
-        self._on_the_wire = 0
+        self._on_the_wire = self.answers = 0
         self._streaks: dict[bool, _Streak] = {}
         """The failures since the last success: those that said to wait, and the others."""
 
@@ -59,6 +61,7 @@ class Health:
         finally:
             self._on_the_wire -= 1
         self._streaks.clear()
+        self.answers += 1
         return result
 
     def outage(self, fault: Fault, call: object, started: float) -> float | None:
@@ -71,6 +74,22 @@ class Health:
         # One call that always fails, or a few beside many slow ones, says nothing about the server.
         widespread = streak.failures >= SHORTEST_STREAK and len(streak.calls) > max(self._on_the_wire, 1)
         return lasted if widespread and lasted > patience else None
+
+
+class _Tries:
+    """When one call gives up. Failures during an outage that the user chose to sit out are not its own."""
+
+    def __init__(self, options: CallOptions, health: Health) -> None:
+        self._retries, self._health = options.retries, health
+        self._patience = options.patience if "patience" in options.model_fields_set else 0.0
+        self._answers, self._quiet_since, self._own = health.answers, time.monotonic(), 0
+
+    def used_up(self, retries: int) -> bool:
+        if self._health.answers > self._answers:
+            self._answers, self._quiet_since = self._health.answers, time.monotonic()
+            self._own += 1
+        waited = time.monotonic() - self._quiet_since
+        return self._own > self._retries or (retries >= self._retries and waited >= self._patience)
 
 
 class Endpoint:
@@ -86,30 +105,36 @@ class Endpoint:
         attempt: Callable[[], Awaitable[T]],
         health: Health,
         describe: Callable[[Fault], str],
-        tokens: int = 0,
+        tokens: Callable[[], int] = lambda: 0,
+        give_way: Callable[[Fault], bool] = lambda fault: False,
     ) -> tuple[T, int]:
-        """The attempt's result and the retries it took. A fault of the request itself is passed on."""
+        """The attempt's result and the retries it took. A request that can't give way raises its fault."""
         # A call keeps its slot while it waits, so a struggling server gets less work and not more.
         async with self._slots:
-            retries = 0
+            retries, tries = 0, _Tries(self.options, health)
             while True:
-                await self._take_turn(tokens)
+                await self._take_turn(booked := tokens() if self.tokens else 0)
                 started = time.monotonic()
+                self.halt.on_the_wire += 1
                 try:
                     return await health.watch(attempt), retries
                 except Fault as fault:
                     if self.tokens:
-                        self.tokens.correct(-tokens)
-                    if fault.kind in ("rejected", "refused"):
+                        self.tokens.correct(-booked)
+                    if fault.kind == "rejected" and give_way(fault):
+                        continue
+                    if fault.kind in OF_THE_REQUEST:
                         raise
                     if fault.kind == "fatal":
                         raise self.halt.stop(describe(fault)) from None
                     if lasted := health.outage(fault, attempt, started):
                         reason = f"{describe(fault)} Nothing has got through for {lasted:.0f} s."
                         raise self.halt.stop(reason) from None
-                    if retries >= self.options.retries:
+                    if tries.used_up(retries):
                         raise Pending(describe(fault)) from None
                     wait = self._back_off(fault, retries)
+                finally:
+                    self.halt.on_the_wire -= 1
                 await asyncio.sleep(wait)
                 retries += 1
 

@@ -8,11 +8,14 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
-Kind = Literal["unreachable", "transient", "busy", "rejected", "refused", "fatal"]
+Kind = Literal["unreachable", "transient", "busy", "empty", "rejected", "refused", "invalid", "fatal"]
+OF_THE_REQUEST: tuple[Kind, ...] = ("rejected", "refused", "invalid")
+"""These say nothing about the server's health, and waiting does not cure them."""
+DENIED = "access was denied"
 
 _NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|credits?|balance|funds)|billing_(error|hard_limit)|credit balance"
-    r"|specified \w* ?api usage limits",
+    r"|specified \w* ?api usage limits|enforced_spend_limit_reached",
     re.IGNORECASE,
 )
 _WRONG_KEY = re.compile(r"invalid_api_key|authentication_error|api key not valid", re.IGNORECASE)
@@ -23,10 +26,17 @@ _NO_MODEL = re.compile(
 _POLICY = re.compile(r"content[_ ](filter|policy|management)|invalid_prompt|moderation", re.IGNORECASE)
 # Some servers report these faults of the request with status 500.
 _TEMPLATE = re.compile(r"roles must alternate|system role not supported", re.IGNORECASE)
-_JARGON = r"\b([45]\d\d|api|rate.limit\w*|quota|tokens?|time(d )?out|server|upstream|connection|overloaded)\b"
+_OVER_THE_MINUTE = re.compile(r"request too large", re.IGNORECASE)
+# Whole phrases, since an argument may well start with "Error:" and speak of quotas or servers.
+_OUTAGE = (
+    r"[45]\d\d\b(?! \w+s\b)|.{0,80}(rate.limit (exceeded|reached)|exceeded your current quota"
+    r"|status( code)? [45]\d\d"
+    r"|(quota|deadline) exceeded|connection (reset|refused|closed|error)|(request|connection) timed out"
+    r"|upstream (connect|error|server|service|request)|internal server error|(server|model) is overloaded)"
+)
 _ERROR_AS_TEXT = re.compile(
     r"""\s*(\{\s*("type":\s*"error",\s*)?["']error["']\s*:|<!doctype html|<html\b|\[(api )?error\b"""
-    rf"|(api |http |proxy )?error( code)?(?=:| \d).{{0,160}}{_JARGON}|[\w.]+(Error|Exception):"
+    rf"|(api |http |proxy )?error( code)?(: ?| (?=\d))({_OUTAGE})|[\w.]+(Error|Exception):"
     r"|(\d{3} )?(internal server error|bad gateway|service unavailable|rate limit (exceeded|reached))"
     r"(\W*$|[.:] ))",
     re.IGNORECASE,
@@ -47,9 +57,15 @@ def classify(status: int, body: Any, headers: Mapping[str, str] | None = None) -
     message = f"status {status}: {_said(body)}"
     if cause := _fatal_cause(status, message):
         return Fault("fatal", message, cause=cause)
-    if status in (400, 403, 422) and _POLICY.search(message):
+    if "json_validate_failed" in message:
+        return Fault("invalid", message)
+    if status == 429 and _OVER_THE_MINUTE.search(message):
+        return Fault("rejected", message)
+    if "compilation rate limit" in message.lower():
+        return Fault("busy", message, _retry_after(headers or {}))
+    if status in (400, 403, 422, 451) and _POLICY.search(message):
         return Fault("refused", message)
-    if status in (400, 413, 422, 501) or _TEMPLATE.search(message):
+    if status in (400, 413, 422, 451, 501) or _TEMPLATE.search(message):
         return Fault("rejected", message)
     return Fault("busy" if status in (429, 529) else "transient", message, _retry_after(headers or {}))
 
@@ -88,16 +104,27 @@ def _fatal_cause(status: int, message: str) -> str:
     if status in (404, 405) or (status < 500 and _NO_MODEL.search(message)):
         return "the model or the URL is unknown (an OpenAI-compatible URL usually ends in /v1)"
     if status == 403 and not _POLICY.search(message):
-        return "access was denied"
+        return DENIED
     return "the URL redirects elsewhere" if 300 <= status < 400 else ""
 
 
 def _said(body: Any) -> str:
+    if isinstance(body, list) and body:  # Gemini
+        body = body[0]
     error = body.get("error", body) if isinstance(body, dict) else body
     if not isinstance(error, dict) or not error.get("message"):
         return str(error)
-    tags = dict.fromkeys(str(error[key]) for key in ("type", "code", "param") if error.get(key))
-    return f"{error['message']} ({', '.join(tags)})" if tags else str(error["message"])
+    # Anthropic has its finer code in the details, and OpenRouter the provider's own words in the metadata.
+    error = {**_object(error.get("details")), **_object(error.get("metadata")), **error}
+    tags = dict.fromkeys(str(error[key]) for key in ("type", "code", "param", "error_code") if error.get(key))
+    said = f"{error['message']} ({', '.join(tags)})" if tags else str(error["message"])
+    if raw := error.get("raw"):
+        said += f": {_said(parsed(raw.encode(errors='replace')) if isinstance(raw, str) else raw)}"
+    return said
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -1,30 +1,40 @@
 """OpenAI's chat completions and batches, which many other servers speak too."""
 
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from arena.core.calls import Completion, Request
 from arena.core.errors import Status
-from arena.llm.api.adapting import CACHE_HINT, TOKEN_FIELD
+from arena.llm.api.adapting import CACHE_HINT, NEWER_TOKEN_FIELD, TOKEN_FIELD
 from arena.llm.api.faults import Fault
-from arena.llm.api.provider import Json, Provider, Result, count, json_lines
+from arena.llm.api.hosts import takes_newer_token_field
+from arena.llm.api.provider import Json, Provider, Result, count, json_lines, shared_ends
 from arena.llm.parsing import closing_json
 
 CACHED_PREFIX = 4096
 """About the characters of the shortest prefix that OpenAI caches."""
+FIRST_WITH_BREAKPOINTS = (5, 6)
 
+_GPT_VERSION = re.compile(r"\bgpt-(\d)(?:\.(\d+))?\b")
 _STOPS: dict[str, Status] = {"length": "truncated", "model_length": "truncated", "content_filter": "refused"}
 
 
 class OpenAiApi(Provider):
     path = "/chat/completions"
     client_class = "AsyncOpenAI"
+    charges_the_cap = True
+
+    def marks_prefixes(self, model: str) -> bool:
+        version = _GPT_VERSION.search(model)
+        return bool(version and (int(version[1]), int(version[2] or 0)) >= FIRST_WITH_BREAKPOINTS)
 
     def body(self, model: str, request: Request, cap: int, adaptations: frozenset[str]) -> Json:
         body: Json = {"model": model, "messages": [{"role": r, "content": c} for r, c in request.messages]}
-        body["max_tokens" if TOKEN_FIELD in adaptations else "max_completion_tokens"] = cap
+        newer = takes_newer_token_field(self._address.url) and TOKEN_FIELD not in adaptations
+        body["max_completion_tokens" if newer or NEWER_TOKEN_FIELD in adaptations else "max_tokens"] = cap
         if request.temperature is not None:
             body["temperature"] = request.temperature
         if request.seed is not None:
@@ -35,11 +45,22 @@ class OpenAiApi(Provider):
         if CACHE_HINT not in adaptations:
             prefix = "".join(message.content for message in request.messages)[:CACHED_PREFIX]
             body["prompt_cache_key"] = f"{zlib.crc32(prefix.encode(errors='replace')):08x}"
+            if self.marks_prefixes(model):
+                # Left to itself, the server pays to store each prompt up to its very end.
+                body["prompt_cache_options"] = {"mode": "explicit"}
+                for message in shared_ends(body["messages"]):
+                    mark = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+                    message["content"] = [{"type": "text", "text": message["content"]} | mark]
         return body
 
     def read(self, reply: Json) -> Completion:
+        if not reply["choices"]:
+            raise Fault("empty", "the reply holds no choices")
         choice, usage = reply["choices"][0], reply.get("usage")
-        message, stop = choice["message"], choice.get("finish_reason")
+        stop = choice.get("finish_reason")
+        if str(stop).startswith("content_filter"):  # Gemini adds the filter's name, and sends no message.
+            choice, stop = {"message": {}} | choice, "content_filter"
+        message = choice["message"]
         if stop in ("error", "abort") or choice.get("error"):
             raise Fault("transient", f"the answer broke off: {choice.get('error', stop)}")
         text, status = _text(message.get("content")), _STOPS.get(stop, "ok")
@@ -50,15 +71,20 @@ class OpenAiApi(Provider):
             # A server that waits in vain for the end of reasoning files the answer under it.
             text = closing_json(reasoning)
             status = "repaired" if text else "invalid"
+        # Some servers count reasoning in the total alone.
+        read = count(usage, "prompt_tokens")
         return Completion(
             text,
             status,
             detail=str(message.get("refusal") or stop) if status in ("refused", "truncated") else "",
             model=str(reply.get("model") or ""),
-            input_tokens=count(usage, "prompt_tokens"),
+            input_tokens=read,
             cached_tokens=count(usage, "prompt_tokens_details", "cached_tokens"),
             cache_write_tokens=count(usage, "prompt_tokens_details", "cache_write_tokens"),
-            output_tokens=count(usage, "completion_tokens"),
+            output_tokens=max(
+                count(usage, "completion_tokens"), count(usage, "total_tokens") - read if read else 0
+            ),
+            reasoning=reasoning if isinstance(reasoning, str) else "",
         )
 
     async def submit(self, bodies: Mapping[str, Json], tag: str) -> str:

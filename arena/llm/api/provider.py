@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import json
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -15,12 +16,15 @@ from pydantic_core import to_json
 from arena.core.calls import Completion, Request
 from arena.llm.api.address import Address
 from arena.llm.api.faults import Fault, checked_body, classify, parsed
+from arena.llm.api.hosts import host_of, is_loopback, is_makers
 
 Json = dict[str, Any]
 Result = tuple[int, Any]
 """The HTTP status and the body of one call in a batch."""
 
 CONNECT_SECONDS = 10
+MOST_TOKENS = 10**9
+_ACCOUNT_HEADERS = ("openai-organization", "openai-project")
 
 
 class Provider(ABC):
@@ -28,6 +32,8 @@ class Provider(ABC):
 
     path: ClassVar[str]
     client_class: ClassVar[str]
+    charges_the_cap: ClassVar[bool]
+    """Whether the whole token cap counts against the limit for the minute, used or not."""
 
     def __init__(self, address: Address, concurrency: int, timeout: float) -> None:
         self._address, self._concurrency, self._timeout = address, concurrency, timeout
@@ -35,6 +41,10 @@ class Provider(ABC):
 
     @abstractmethod
     def body(self, model: str, request: Request, cap: int, adaptations: frozenset[str]) -> Json: ...
+
+    @abstractmethod
+    def marks_prefixes(self, model: str) -> bool:
+        """Whether the model's prompt cache is written where a request says so, and at a price."""
 
     @abstractmethod
     def read(self, reply: Json) -> Completion:
@@ -85,9 +95,15 @@ class Provider(ABC):
     def _connect(self, sdk: Any) -> Any:
         import httpx2
 
-        pool = self._concurrency + 4
+        address, pool = self._address, self._concurrency + 4
+        at_the_maker = is_makers(address.provider, address.url)
+        if address.key and address.key_is_the_makers and not (at_the_maker or is_loopback(address.url)):
+            logging.getLogger("arena").warning(
+                f"warning: the key in {address.key_env} goes to {host_of(address.url)}. If it is not meant "
+                'for that server, stop now and set key_env, or key_env: "" to send none.'
+            )
         limits = httpx2.Limits(max_connections=pool, max_keepalive_connections=pool, keepalive_expiry=4)
-        return _with_fixed_headers(getattr(sdk, self.client_class))(
+        return _with_fixed_headers(getattr(sdk, self.client_class), () if at_the_maker else _ACCOUNT_HEADERS)(
             # Given no key at all, an SDK would look for credentials of its own.
             api_key=self._address.key or "none",
             base_url=self._address.url,
@@ -111,21 +127,28 @@ def _imported(name: str) -> Any:
             gc.enable()
 
 
-def _with_fixed_headers(client_class: Any) -> Any:
+def _with_fixed_headers(client_class: Any, withheld: tuple[str, ...]) -> Any:
     """The class with its headers worked out once, less those that report on this machine. Each costs CPU."""
+
+    unsent = ("x-stainless", *withheld)
 
     def default_headers(client: Any) -> dict[str, str]:
         headers = client_class.default_headers.fget(client).items()
-        return {k: v for k, v in headers if isinstance(v, str) and not k.lower().startswith("x-stainless")}
+        return {k: v for k, v in headers if isinstance(v, str) and not k.lower().startswith(unsent)}
 
     return type(client_class.__name__, (client_class,), {"default_headers": cached_property(default_headers)})
 
 
 def count(usage: Any, *path: str) -> int:
-    """A token count from a reply's usage, where any part may be null or absent."""
+    """A token count from a reply's usage, where any part may be null, absent or absurd. Then it is 0."""
     for name in path:
         usage = usage.get(name) if isinstance(usage, dict) else None
-    return max(int(usage), 0) if isinstance(usage, int | float) else 0
+    return int(usage) if isinstance(usage, int | float) and 0 < usage < MOST_TOKENS else 0
+
+
+def shared_ends(messages: list[Json]) -> list[Json]:
+    """Where to mark the cache. Forks differ in the last message alone, and a write costs extra."""
+    return [messages[index] for index in {0, len(messages) - 2}] if len(messages) > 1 else []
 
 
 def json_lines(raw: bytes) -> list[Json]:
