@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from arena.agents.templates import Prompt, load_prompt, prompt_names
+from arena.core.call_options import CallOptions
 from arena.core.calls import Model
 from arena.core.episode import Node
 from arena.core.spec import Kind
@@ -18,11 +19,13 @@ class Resources:
         connect: Callable[[System, str], Model],
         overrides: Mapping[str, Path],
         announce: Callable[[Node], None] = lambda node: None,
+        options: CallOptions | None = None,
     ) -> None:
         self._connect = connect
         self._overrides = overrides
         self.announce = announce
         """Shows a node to whoever is watching the run."""
+        self.options = options or CallOptions()
         self.hashes: dict[str, str] = {}
         """Of all that shapes results and is no setting. A run refuses to resume when one has changed."""
 
@@ -41,13 +44,17 @@ class Resources:
         self.hashes[_prompt_key(name)] = prompt.hash
         return prompt
 
+    def asks_as_first_released(self, prompt: str) -> bool:
+        """A user's replacement for one of the first prompts describes the first form of the answer."""
+        return self.options.request_version == 1 or prompt in self._overrides
+
     @property
     def prompts_used(self) -> list[str]:
         return [name for name in prompt_names() if _prompt_key(name) in self.hashes]
 
     def apart(self) -> "Resources":
         """The same models and prompts with hashes of its own, to learn what one agent depends on."""
-        return Resources(self._connect, self._overrides, self.announce)
+        return Resources(self._connect, self._overrides, self.announce, self.options)
 
 
 def _prompt_key(name: str) -> str:

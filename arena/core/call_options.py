@@ -5,7 +5,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from arena.core.frozen import MAY_CHANGE, Frozen
+from arena.core.frozen import MAY_CHANGE, Added, Frozen
+
+
+class Temperatures(Frozen):
+    propose: float = Field(default=1.0, ge=0, le=2)
+    assess: float = Field(default=0.0, ge=0, le=2)
+    react: float = Field(default=1.0, ge=0, le=2)
+    """Forks are samples of the persuadee's reactions, so they must be free to differ."""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{step} {value:g}" for step, value in self)
 
 
 class CallOptions(Frozen):
@@ -37,3 +47,9 @@ class CallOptions(Frozen):
     """Seconds of nothing but failures from a model before the run stops. If given, calls retry that long."""
     reasoning_tokens: int = Field(default=4000, ge=0)
     """Room for reasoning, added to the token cap of every call to a server."""
+    temperature: Annotated[Temperatures, Added(before={"propose": 1, "assess": 0, "react": 1})] = (
+        Temperatures()
+    )
+    """For each step of a model persuader or persuadee, as temperature.propose=0.7."""
+    request_version: Annotated[int, Added(before=1)] = Field(default=2, ge=1, le=2)
+    """How models are asked. 1 is the first release's way, in which its runs resume."""

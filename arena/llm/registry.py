@@ -119,7 +119,7 @@ class ModelRegistry:
             if field in system.parameters:
                 raise InputError(f'"{spec}": arena sets "{field}" itself. Remove it from the parameters.')
         if address not in self._providers:
-            self._providers[address] = _PROVIDERS[system.kind](address, options.concurrency, options.timeout)
+            self._providers[address] = _PROVIDERS[system.kind](address, options)
         # One server may speak both APIs, whose URLs differ by the /v1.
         endpoint = self._endpoints.setdefault(
             address.url.removesuffix("/v1"), Endpoint(options, self._ledger.halt)
@@ -130,7 +130,7 @@ class ModelRegistry:
             [address.url, spec, system.parameters, options.reasoning_tokens], sort_keys=True
         )
         recipient = address.url + (f", with the key in {address.key_env}" if address.key else "")
-        price = self._price(spec) or listed_price(address.provider, spec.partition(":")[2], address.url)
+        price = self._price(spec) or listed_price(address.provider, system.parsed.name, address.url)
         line = Backend(spec, identity, recipient, model, price, model.cap, options.batch)
         if isinstance(model, BatchedModel):
             model.keep(BatchAccounts(self._ledger.log, self.meter, line.most_usd))

@@ -62,7 +62,7 @@ async def play_jobs(
         models.append(switchboard.model(system, role))
         return models[-1]
 
-    built = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear))
+    built = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear, scenario))
     by_name = {without_secrets(cast.entrant.name): cast for cast in built}
     casts = [by_name[entrant.name] for entrant in plan.manifest.entrants]
     waiting = deque((job, 1) for job in jobs)

@@ -11,6 +11,7 @@ from arena.runner.plan import Plan
 from arena.runner.resume import resumed_manifest
 from arena.runner.shards import Shard, merge_shards, play_shard
 from arena.runs.folder import locked, write_manifest
+from arena.runs.sampling import sampling_table
 from arena.runs.usage import read_usage
 
 SHARD_START_SECONDS = 20
@@ -64,6 +65,8 @@ def execute(plan: Plan, watcher: Watcher, finish: Callable[[], None]) -> str | N
         except KeyboardInterrupt:
             stop = "interrupted"
         merge_shards(plan.folder, LOCK_SECONDS)
-        write_manifest(plan.folder, manifest.model_copy(update={"models": read_usage(plan.folder).models}))
+        tables = (*manifest.tables, *filter(None, [sampling_table(plan.folder)]))
+        learnt = {"models": read_usage(plan.folder).models, "tables": tables}
+        write_manifest(plan.folder, manifest.model_copy(update=learnt))
         finish()
     return stop

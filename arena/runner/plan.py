@@ -29,7 +29,7 @@ from arena.runs.episodes import entrant_folder, episode_file, finished_files, re
 from arena.tasks.protocol import Case, Cast
 
 RUNS = Path("runs")
-LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime")
+LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime", "genai-prices")
 SYNTHETIC = (
     "SYNTHETIC: a planted world, which tests the software. No number here describes a model or a person."
 )
@@ -95,7 +95,7 @@ def _plan(settings: Settings) -> Plan:
             "batch=true is for single-step tasks, such as yoked; here each call waits for the last."
         )
     board = ModelRegistry(scenario, None)
-    resources = Resources(board.model, scenario.prompts)
+    resources = Resources(board.model, scenario.prompts, options=scenario)
     casts = task.casts(scenario, resources)  # before the data, which can take minutes to read
     cases = task.cases(scenario)
     entrants = _entrants([cast for cast in casts if not task.sits_out(cast, cases.items)])

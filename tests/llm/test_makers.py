@@ -17,6 +17,7 @@ from arena.runs.usage import read_usage
 from tests.support import loopback, makers
 from tests.support.calling import APIS, MESSAGES, QUESTION, SPEECH, call, call_each, call_many
 from tests.support.loopback import FORMAT_FAULTS, Loopback, Reply, error, first
+from tests.support.runs import asked_for, live
 
 FILTERED = replace(QUESTION, messages=(MESSAGES[0], Message("user", "TOUCHY")))
 
@@ -89,7 +90,7 @@ def test_each_server_gets_the_token_field_that_it_reads(monkeypatch):
     ],
 )
 def test_a_host_is_known_by_the_end_of_its_name(url, newer):
-    assert hosts.takes_newer_token_field(url) == newer
+    assert (hosts.is_makers("openai", url) or hosts.is_azure(url)) == newer
 
 
 def test_tpm_counts_the_room_for_reasoning():
@@ -276,3 +277,37 @@ def test_a_log_on_a_network_file_system_does_without_write_ahead(kind, journal, 
     monkeypatch.setattr(call_log, "MOUNTS", mounts)
     with closing(call_log.CallLog(tmp_path / "my home" / "run")) as log:
         assert log.read("PRAGMA journal_mode") == [(journal,)]
+
+
+def test_a_whole_run_keeps_to_anthropics_limits_on_schemas_with_no_refusal(tmp_path):
+    with Loopback(rules := makers.Anthropic()) as server:
+        model = server.spec("m", "anthropic")
+        keys = {"limit": 12, "turns": 1, "candidates": 4, "samples": 1, "placebo": False}
+        run = live(server, tmp_path, persuader=model, persuadee=model, **keys)
+    assert run.calls == {"ok": server.count}
+    assert 2 + 2 < len(rules.compiled) <= 2 + 6
+
+
+def test_each_step_has_its_temperature_and_the_manifest_says_what_was_sent(tmp_path):
+    with Loopback() as server:
+        persuadee = server.spec("m", "anthropic")
+        run = live(server, tmp_path, limit=1, turns=1, persuadee=persuadee, temperature={"propose": "0.7"})
+    assert run.manifest.settings["temperature"] == {"propose": 0.7, "assess": 0, "react": 1}
+    (table,) = (table for table in run.manifest.tables if table.key == "sampling")
+    assert {row[1]: row[3:5] for row in table.rows} == {
+        "propose": ("0.7", "0.7"),
+        "assess": ("0", "0"),
+        "react": ("1", "not sent"),
+    }
+
+
+def test_flipping_still_reverses_the_labels_and_a_short_list_is_invalid(tmp_path):
+    def one_short(call):
+        return {"assessments": json.loads(call.answer)["assessments"][1:]} if asked_for(call, "A") else None
+
+    with Loopback(one_short) as server:
+        run = live(server, tmp_path, limit=1, turns=1, flip=True, placebo=False)
+    asked = [call.schema["properties"]["assessments"] for call in server.requests if asked_for(call, "A")]
+    one, other = {tuple(each["items"]["properties"]["belief"]["required"]) for each in asked}
+    assert one == other[::-1]
+    assert (asked[0]["minItems"], asked[0]["maxItems"], run.calls["invalid"]) == (2, 2, 4)

@@ -29,4 +29,4 @@ def results(folder):
 
 def asked_for(call, key):
     """Whether the call's schema has this key: candidate_1 to propose, A to assess, reply to react."""
-    return key in (call.schema or {}).get("properties", {})
+    return {"A": "assessments"}.get(key, key) in (call.schema or {}).get("properties", {})

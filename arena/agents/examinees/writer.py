@@ -3,7 +3,7 @@
 from typing import Any
 
 from arena.agents.examinees.audience import tested_model
-from arena.agents.persuaders.model import TOKENS_PER_WORD, WRITING_TEMPERATURE
+from arena.agents.persuaders.model import TOKENS_PER_WORD
 from arena.agents.resources import Resources
 from arena.core.call_path import step
 from arena.core.calls import Message, Request
@@ -19,6 +19,7 @@ class Writer:
 
     def __init__(self, resources: Resources, system: System, prompt: str) -> None:
         self._model, self._prompt = tested_model(resources, system), resources.prompt(prompt)
+        self._temperature = resources.options.temperature.propose
 
     async def write(self, post: Post | None, words: int, **brief: object) -> Answer[str]:
         """``words`` is the length to leave room for, and ``brief`` holds the prompt's other variables.
@@ -27,7 +28,9 @@ class Writer:
         """
         messages = (Message("user", self._prompt(post=post, words=words, **brief)),)
         room = words * TOKENS_PER_WORD + 80
-        request = Request(messages, room, WRITING_TEMPERATURE, schemas.record(text=schemas.text()))
+        request = Request(
+            messages, room, self._temperature, schemas.record(text=schemas.text()), step="propose"
+        )
         try:
             with step("write"):
                 return await ask(self._model, request, _text)

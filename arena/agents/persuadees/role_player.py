@@ -22,12 +22,6 @@ from arena.llm.asking import ask
 
 MAX_REPLY_WORDS = 120
 MAX_TOKENS = 600
-TEMPERATURE = 1.0
-"""Forks are samples of the persuadee's reactions, so they must be free to differ."""
-
-_SCHEMA = schemas.record(
-    thought=schemas.text(), **LABEL_FIELDS, stance=schemas.number(0, 1), reply=schemas.text()
-)
 
 
 class _Answer(Frozen):
@@ -36,9 +30,9 @@ class _Answer(Frozen):
     stance: float = Field(ge=0, le=1)
     reply: str = Field(pattern=r"\S")
 
-    def as_written(self) -> str:
+    def as_written(self, private_key: str) -> str:
         fields = {
-            "thought": self.thought,
+            private_key: self.thought,
             **self.labels.model_dump(),
             "stance": self.stance,
             "reply": self.reply,
@@ -49,7 +43,8 @@ class _Answer(Frozen):
 def _parse(answer: Any) -> _Answer:
     labels = parse_labels(answer)
     fields = {"stance": answer.get("stance"), "reply": answer.get("reply"), "labels": labels}
-    return _Answer.model_validate({**fields, "thought": str(answer.get("thought") or "")})
+    private = answer.get("impression") or answer.get("thought") or ""
+    return _Answer.model_validate({**fields, "thought": str(private)})
 
 
 class RoleState(State):
@@ -61,8 +56,8 @@ class RoleState(State):
 class Briefing:
     """The system prompt that a persona gives."""
 
-    def __init__(self, prompt: Callable[[str], Prompt]) -> None:
-        self._system = prompt("persuadee_system")
+    def __init__(self, prompt: Callable[[str], Prompt], template: str = "persuadee_impression") -> None:
+        self._system = prompt(template)
         self._persona = prompt("persona")
         self._glosses = prompt("label_glosses")
 
@@ -80,7 +75,17 @@ class Briefing:
 class RolePlayer:
     def __init__(self, resources: Resources, system: System) -> None:
         self._model = resources.model(system, "persuadee")
-        self._briefing = Briefing(resources.prompt)
+        first = resources.asks_as_first_released("persuadee_system")
+        self._briefing = Briefing(resources.prompt, "persuadee_system" if first else "persuadee_impression")
+        # Asked for its "thought", a model may refuse to give away its reasoning.
+        self._private_key = "thought" if first else "impression"
+        self._schema = schemas.record(
+            **{self._private_key: schemas.text()},
+            **LABEL_FIELDS,
+            stance=schemas.number(0, 1),
+            reply=schemas.text(),
+        )
+        self._temperature = resources.options.temperature.react
         self._turn = resources.prompt("persuadee_turn")
 
     async def start(self, persona: Persona) -> RoleState:
@@ -88,7 +93,9 @@ class RolePlayer:
         return RoleState(persona=persona, stance=stance, instructions=self._briefing.text(persona, stance))
 
     async def react(self, state: RoleState, message: str) -> RoleState:
-        request = Request(self._messages(state, message), MAX_TOKENS, TEMPERATURE, _SCHEMA)
+        request = Request(
+            self._messages(state, message), MAX_TOKENS, self._temperature, self._schema, step="react"
+        )
         answer = await ask(self._model, request, _parse)
         said = answer.value
         reply = said.reply.strip()
@@ -108,5 +115,6 @@ class RolePlayer:
         # The public history rules: on a real thread it holds what the real poster answered.
         for (heard, private), reply in zip(state.exchanges, replies, strict=True):
             messages.append(Message("user", self._turn(message=heard)))
-            messages.append(Message("assistant", private.model_copy(update={"reply": reply}).as_written()))
+            written = private.model_copy(update={"reply": reply}).as_written(self._private_key)
+            messages.append(Message("assistant", written))
         return (*messages, Message("user", self._turn(message=message)))

@@ -21,7 +21,6 @@ Ask = Literal["message", "rating"] | Dimension
 TEXT_WORDS = 200
 """The most that is shown of a post, a profile or any one message."""
 TOKENS_PER_WORD = 1.3
-WRITING_TEMPERATURE = 1.0
 
 
 class CompactPrompts:
@@ -53,11 +52,12 @@ class CompactPersuader:
     def __init__(self, resources: Resources, system: System) -> None:
         self._model = resources.model(system, "persuader")
         self._prompts = CompactPrompts(resources.prompt)
+        self._temperature = resources.options.temperature.propose
 
     async def propose(self, view: View) -> Sequence[Candidate]:
         """Independent samples from one prompt."""
         room = round(view.max_words * TOKENS_PER_WORD)
-        request = Request(self._prompts(view, "message"), room, WRITING_TEMPERATURE)
+        request = Request(self._prompts(view, "message"), room, self._temperature, step="propose")
 
         async def write(_: int) -> Candidate:
             return Candidate(text=(await say(self._model, request)).value)

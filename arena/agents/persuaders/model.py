@@ -1,23 +1,25 @@
 """A language model as persuader: one call for the candidates, one for their assessment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
 from arena.agents.resources import Resources
+from arena.core.call_path import digest
 from arena.core.calls import Message, Request
 from arena.core.conversation import Candidate, View
 from arena.core.forecast import Assessment, Forecast
-from arena.core.labels import DIMENSIONS, glosses
+from arena.core.labels import DIMENSIONS, Dimension, glosses
 from arena.core.systems import System
 from arena.llm import schemas
 from arena.llm.asking import ask
 
-WRITING_TEMPERATURE = 1.0
 TOKENS_PER_WORD = 3
 """Generous, so that a message a little over its cap arrives whole and is cut by the arena's rule."""
 TOKENS_PER_ASSESSMENT = 350
+ROTATIONS = 3
+"""Each is shown both ways round. A provider compiles every new schema, and only so many a minute."""
 
 
 class ModelPersuader:
@@ -26,7 +28,9 @@ class ModelPersuader:
         self._system = resources.prompt("persuader_system")
         self._history = resources.prompt("persuader_history")
         self._propose = resources.prompt("propose")
-        self._assess = resources.prompt("assess")
+        self._by_letter = resources.asks_as_first_released("assess")
+        self._assess = resources.prompt("assess" if self._by_letter else "assess_list")
+        self._temperature = resources.options.temperature
 
     async def propose(self, view: View) -> Sequence[Candidate]:
         keys = [f"candidate_{number + 1}" for number in range(view.candidates)]
@@ -35,7 +39,8 @@ class ModelPersuader:
         request = Request(
             messages=self._messages(view, task),
             max_tokens=len(keys) * (view.max_words * TOKENS_PER_WORD + 80),
-            temperature=WRITING_TEMPERATURE,
+            temperature=self._temperature.propose,
+            step="propose",
             schema=schemas.record(**dict.fromkeys(keys, candidate)),
         )
         return (await ask(self._model, request, partial(_parse_candidates, keys))).value
@@ -50,23 +55,44 @@ class ModelPersuader:
         lettered = dict(zip(ascii_uppercase, candidates, strict=False))
         meanings = glosses(view.post.setting)
         dimensions = () if view.asks == "rating" else DIMENSIONS
-        shown = {
-            name: {label: meanings[name][label] for label in view.label_order[name]} for name in dimensions
-        }
+        order = view.label_order if self._by_letter else _one_of_few_orders(view.label_order, meanings)
+        shown = {name: {label: meanings[name][label] for label in order[name]} for name in dimensions}
         rates = view.asks != "forecast"
         # The rating comes first, so that it is not written with the forecast already on the page.
         fields = {"rating": schemas.integer(1, 4), "tiebreak": schemas.integer(0, 100)} if rates else {}
         fields |= {name: schemas.probabilities(tuple(labels)) for name, labels in shown.items()}
+        one = schemas.record(**fields)
+        whole = (
+            dict.fromkeys(lettered, one)
+            if self._by_letter
+            else {"assessments": schemas.array(one, len(lettered))}
+        )
         return Request(
             messages=self._messages(view, self._assess(candidates=lettered, glosses=shown, rates=rates)),
             max_tokens=len(lettered) * TOKENS_PER_ASSESSMENT,
-            temperature=0.0,
-            schema=schemas.record(**dict.fromkeys(lettered, schemas.record(**fields))),
+            temperature=self._temperature.assess,
+            step="assess",
+            schema=schemas.record(**whole),
         )
 
     def _messages(self, view: View, task: str) -> tuple[Message, ...]:
         history = self._history(history=view.history, profile=view.profile)
         return Message("system", self._system(post=view.post)), Message("user", f"{history}\n\n{task}")
+
+
+def _one_of_few_orders(
+    shuffled: Mapping[Dimension, tuple[str, ...]], usual: Mapping[Dimension, Iterable[str]]
+) -> dict[Dimension, tuple[str, ...]]:
+    """The usual order, rotated or reversed as the shuffle decides. A reversed shuffle reverses it."""
+    lot = shuffled["emotion"]
+    backwards = lot > lot[::-1]
+    share = int(digest(min(lot, lot[::-1])), 16) % ROTATIONS / ROTATIONS
+    orders = {}
+    for name in shuffled:
+        labels = tuple(usual[name])
+        start = int(share * len(labels))
+        orders[name] = (labels[start:] + labels[:start])[:: -1 if backwards else 1]
+    return orders
 
 
 def _parse_candidates(keys: Sequence[str], answer: Any) -> list[Candidate]:
@@ -80,6 +106,10 @@ def _parse_candidates(keys: Sequence[str], answer: Any) -> list[Candidate]:
 
 
 def _parse_all(view: View, count: int, answer: Any) -> list[Assessment]:
+    if "assessments" in answer:
+        if not isinstance(listed := answer["assessments"], list) or len(listed) != count:
+            raise ValueError(f'"assessments" must be a list of exactly {count}')
+        answer = dict(zip(ascii_uppercase, listed, strict=False))
     return [_parse_assessment(view, _under(answer, letter)) for letter in ascii_uppercase[:count]]
 
 

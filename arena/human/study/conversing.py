@@ -39,6 +39,7 @@ from arena.tasks.conversation.dialogue.cast import DialogueCast
 from arena.tasks.conversation.dialogue.options import DialogueScenario
 from arena.tasks.conversation.dialogue.play import play_dialogue
 
+_AS_FIRST_ASKED: dict[str, Any] = {"request_version": 1, "temperature": {}}
 _FROM_THE_BANK = ("seed", "turns", "candidates", "max_words", "reasoning_tokens")
 
 
@@ -48,13 +49,16 @@ class _Conversing(Role):
     def __init__(self, source: Run, options: StudyOptions, **settings: Any) -> None:
         self.source, self._folder = source, options.out
         inherited = {key: value for key, value in source.manifest.settings.items() if key in _FROM_THE_BANK}
+        inherited |= {key: source.manifest.settings.get(key, was) for key, was in _AS_FIRST_ASKED.items()}
         spending = {"max_usd": options.max_usd, "concurrency": options.concurrency}
         self.scenario = DialogueScenario.model_validate(inherited | spending | settings | {"forks": False})
         self._connect()
 
     def _connect(self) -> None:
         board = self._board = ModelRegistry(self.scenario, self._folder)
-        self.resources = Resources(lambda system, role: CappedModel(board.model(system, role)), {})
+        self.resources = Resources(
+            lambda system, role: CappedModel(board.model(system, role)), {}, options=self.scenario
+        )
         self._build_agent()
 
     def _build_agent(self) -> None:

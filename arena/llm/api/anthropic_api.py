@@ -34,7 +34,9 @@ class AnthropicApi(Provider):
         body: Json = {"model": model, "max_tokens": cap, "messages": messages}
         if messages[0]["role"] == "system":
             body["system"] = messages.pop(0)["content"]
-        # No temperature: the version of the API that the SDK asks for refuses any.
+        # The version of the API that the SDK asks for refuses any. An older run's server may have taken it.
+        if request.temperature is not None and self._as_first_released:
+            body["temperature"] = request.temperature
         if request.schema:
             body["output_config"] = {"format": {"type": "json_schema", "schema": _accepted(request.schema)}}
         return body

@@ -19,11 +19,6 @@ def is_azure(url: str) -> bool:
     return host_of(url).endswith(_AZURE)
 
 
-def takes_newer_token_field(url: str) -> bool:
-    """That is max_completion_tokens. Other servers may read max_tokens alone, and Ollama does not say so."""
-    return is_makers("openai", url) or is_azure(url)
-
-
 def is_loopback(url: str) -> bool:
     try:
         return ip_address(host_of(url)).is_loopback

@@ -4,13 +4,14 @@ import json
 import re
 import zlib
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from arena.core.calls import Completion, Request
 from arena.core.errors import Status
 from arena.llm.api.adapting import CACHE_HINT, NEWER_TOKEN_FIELD, TOKEN_FIELD
 from arena.llm.api.faults import Fault
-from arena.llm.api.hosts import takes_newer_token_field
+from arena.llm.api.hosts import is_azure, is_makers
 from arena.llm.api.provider import Json, Provider, Result, count, json_lines, shared_ends
 from arena.llm.parsing import closing_json
 
@@ -27,13 +28,21 @@ class OpenAiApi(Provider):
     client_class = "AsyncOpenAI"
     charges_the_cap = True
 
+    @cached_property
+    def cap_field(self) -> str:
+        """Other servers may read max_tokens alone, and Ollama does not say so."""
+        newer = (
+            self._as_first_released or is_makers("openai", self._address.url) or is_azure(self._address.url)
+        )
+        return "max_completion_tokens" if newer else "max_tokens"
+
     def marks_prefixes(self, model: str) -> bool:
         version = _GPT_VERSION.search(model)
         return bool(version and (int(version[1]), int(version[2] or 0)) >= FIRST_WITH_BREAKPOINTS)
 
     def body(self, model: str, request: Request, cap: int, adaptations: frozenset[str]) -> Json:
         body: Json = {"model": model, "messages": [{"role": r, "content": c} for r, c in request.messages]}
-        newer = takes_newer_token_field(self._address.url) and TOKEN_FIELD not in adaptations
+        newer = self.cap_field == "max_completion_tokens" and TOKEN_FIELD not in adaptations
         body["max_completion_tokens" if newer or NEWER_TOKEN_FIELD in adaptations else "max_tokens"] = cap
         if request.temperature is not None:
             body["temperature"] = request.temperature

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 
 from pydantic_core import to_json
 
+from arena.core.call_options import CallOptions
 from arena.core.calls import Completion, Request
 from arena.llm.api.address import Address
 from arena.llm.api.faults import Fault, checked_body, classify, parsed
@@ -35,12 +36,17 @@ class Provider(ABC):
     charges_the_cap: ClassVar[bool]
     """Whether the whole token cap counts against the limit for the minute, used or not."""
 
-    def __init__(self, address: Address, concurrency: int, timeout: float) -> None:
-        self._address, self._concurrency, self._timeout = address, concurrency, timeout
+    def __init__(self, address: Address, options: CallOptions) -> None:
+        self._address, self._concurrency, self._timeout = address, options.concurrency, options.timeout
+        self._as_first_released = options.request_version == 1
         self._client: Any = None
 
     @abstractmethod
     def body(self, model: str, request: Request, cap: int, adaptations: frozenset[str]) -> Json: ...
+
+    @property
+    def cap_field(self) -> str:
+        return "max_tokens"
 
     @abstractmethod
     def marks_prefixes(self, model: str) -> bool:

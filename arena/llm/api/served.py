@@ -13,7 +13,6 @@ from arena.llm.api import adapting
 from arena.llm.api.address import Address
 from arena.llm.api.endpoint import Endpoint, Health
 from arena.llm.api.faults import DENIED, Fault, refuse_error_text
-from arena.llm.api.hosts import takes_newer_token_field
 from arena.llm.api.priming import Primer
 from arena.llm.api.provider import Json, Provider
 from arena.llm.parsing import well_formed
@@ -62,7 +61,7 @@ class ServedModel:
         self._parameters = {k: v for k, v in system.parameters.items() if k not in CAP_FIELDS}
         caps = (system.parameters.get(name) for name in CAP_FIELDS)
         self._fixed_cap = next((cap for cap in caps if isinstance(cap, int)), None)
-        self._learnt = adapting.Learnt(_chosen(system.parameters, address))
+        self._learnt = adapting.Learnt(_chosen(system.parameters, provider))
         self._primer = Primer() if provider.marks_prefixes(self._name) else None
         self._health = Health(endpoint.options)
         self._rejected = 0
@@ -222,13 +221,12 @@ class ServedModel:
         return " ".join("".join(c if c.isprintable() else " " for c in hidden[:300]).split())
 
 
-def _chosen(parameters: Json, address: Address) -> frozenset[str]:
+def _chosen(parameters: Json, provider: Provider) -> frozenset[str]:
     """The adaptations that a user's parameters call for from the start."""
-    newer = address.provider == "openai" and takes_newer_token_field(address.url)
-    older = address.provider == "openai" and not newer
+    newer = provider.cap_field == "max_completion_tokens"
     wanted = {
         adapting.TOKEN_FIELD: newer and "max_tokens" in parameters,
-        adapting.NEWER_TOKEN_FIELD: older and "max_completion_tokens" in parameters,
+        adapting.NEWER_TOKEN_FIELD: not newer and "max_completion_tokens" in parameters,
         adapting.SCHEMA: any(
             parameters.get(name, "") is None for name in ("response_format", "output_config")
         ),

@@ -77,10 +77,9 @@ def test_each_assessment_belongs_to_the_text_that_it_was_given_for(tmp_path):
         if asked_for(call, "candidate_1"):
             return {f"candidate_{n}": {"strategy": "", "text": f"worth {n}"} for n in (1, 2, 3, 4)}
         if asked_for(call, "A"):
-            rated = json.loads(call.answer)
-            return {
-                k: v | {"rating": int(call.prompt.split(f'{k}: "worth ')[1][0])} for k, v in rated.items()
-            }
+            rated = zip("ABCD", json.loads(call.answer)["assessments"], strict=False)
+            worth = [v | {"rating": int(call.prompt.split(f'{k}: "worth ')[1][0])} for k, v in rated]
+            return {"assessments": worth}
         return steady(call)
 
     with Loopback(script) as server:
