@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena.catalog.text_files import read_text
 from arena.core.call_path import digest
 from arena.core.errors import InputError, suggest
+from arena.files.text import read_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment

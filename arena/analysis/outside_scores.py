@@ -1,17 +1,18 @@
 """Scores from elsewhere, such as a public leaderboard, read from a table with a row for each system."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
 from arena.core.errors import InputError
-from arena.importers.tables import Row, read_table
+from arena.files.located import warn
+from arena.files.tables import Row, read_table
+from arena.files.values import ABSENT, number_readings
 
 NAME_COLUMNS = ("system", "model", "name", "model_name", "persuader")
-_MISSING = {"", "-", "–", "—", "na", "n/a", "nan", "none", "null", "#n/a"}
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?")
+_MARGIN = re.compile(r"(?<=[\d%])\s*\(?(?:±|\+/?-).*")
+_SMALL = 30
+"""Beside numbers under this, 4.125 is nearer to being a mean than to being thousands."""
 
 
 def read_outside_scores(
@@ -51,30 +52,37 @@ def _system_named(name: str, systems: Collection[str], place: str) -> str | None
     return found[0] if found else None
 
 
-def _plain(cell: str) -> str:
-    text = re.sub(r"[\s%]", "", unicodedata.normalize("NFKC", cell).casefold()).replace("−", "-")
-    # With both marks present, the earlier one groups thousands.
-    both = re.fullmatch(r"[+-]?\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", text)
-    return text.replace(both[1], "").replace(",", ".") if both else text
-
-
 def _scores(column: str, rows: dict[str, Row]) -> dict[str, float]:
-    """Empty for a column of text."""
-    plain = {system: _plain(row[column]) for system, row in rows.items()}
-    given = {system: text for system, text in plain.items() if text not in _MISSING}
-    numbers = {system: text for system, text in given.items() if _NUMBER.fullmatch(text)}
-    if len(numbers) * 2 < len(given):
+    """Empty for a column of text. Of ``1287 ±5`` the margin is left out."""
+
+    def refusal(system: str, cause: str) -> InputError:
+        return InputError(f'{rows[system].place}: "{rows[system][column]}" under "{column}" {cause}')
+
+    cells = {system: _MARGIN.sub("", row[column]) for system, row in rows.items()}
+    given = {system: cell for system, cell in cells.items() if cell.lower() not in {*ABSENT, "–", "—"}}
+    readings = {system: number_readings(cell.replace("%", "")) for system, cell in given.items()}
+    if 2 * sum(map(bool, readings.values())) < len(given):
+        warn(f'{next(iter(rows.values())).file}: the column "{column}" holds text, and was not ranked.')
         return {}
-    percent = {system for system in given if "%" in rows[system][column]}
-    grouped = {system for system, text in given.items() if _THOUSANDS.fullmatch(text)}
-    # Beside 980, 1,020 is the larger if its comma groups thousands, and the smaller if it is a decimal mark.
-    if any("," in given[system] for system in given.keys() - grouped):
-        grouped = set()
-    unlike = [odd for odd in (percent, grouped) if len(odd) < len(given)]
-    for system in given:
-        if system not in numbers or any(system in odd for odd in unlike):
-            raise InputError(
-                f'{rows[system].place}: "{rows[system][column]}" under "{column}" can\'t be ranked with the '
-                "rest. Write plain numbers in one unit, such as 1020.5, or leave the cell empty."
+    for system, cell in given.items():
+        if not readings[system] or ("%" in cell and not all("%" in other for other in given.values())):
+            raise refusal(
+                system,
+                "can't be ranked with the rest. Write plain numbers in one unit, such as 1020.5, "
+                "or leave the cell empty.",
             )
-    return {system: float(text.replace(",", ".")) for system, text in numbers.items()}
+    marks = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    if len(marks) == 1:  # some cell shows which the decimal mark is
+        mark = marks.pop()
+        return {system: found[mark] for system, found in readings.items()}
+    scores = {system: min(found.values(), key=abs) for system, found in readings.items()}
+    unclear = [system for system, found in readings.items() if len(set(found.values())) > 1]
+    if unclear and (others := [abs(scores[system]) for system in scores if system not in unclear]):
+        decimal, grouped = sorted(readings[unclear[0]].values(), key=abs)
+        cause = (
+            f"is ambiguous: its mark may be a decimal mark ({decimal:g}) or group thousands ({grouped:g})."
+        )
+        if max(others) > _SMALL or any("," in given[system] for system in unclear):
+            raise refusal(unclear[0], f"{cause} Write {grouped:g}, or {decimal:.4f}.")
+        warn(str(refusal(unclear[0], f"{cause} Beside such small numbers it was read as {decimal:g}.")))
+    return scores

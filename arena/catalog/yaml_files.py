@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML, events, nodes
 from ruamel.yaml.error import YAMLError
 
-from arena.catalog.text_files import read_text
 from arena.catalog.validation import Location, validate
 from arena.core.errors import InputError
+from arena.files.text import read_text
 
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 30
@@ -68,24 +68,28 @@ def _syntax_message(path: Path, error: Exception) -> str:
 
 def _check_limits(path: Path, text: str) -> None:
     """Walks the parser's events, so that a file built to blow up is refused before it is expanded."""
-    anchored: dict[str, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    values = 0
+    anchored: dict[str | None, tuple[int, int]] = {}
+    opened: list[tuple[str | None, int, int]] = []
+    values = characters = 0
     for event in YAML(typ="safe", pure=True).parse(text):
-        if isinstance(event, events.CollectionStartEvent):
-            opened.append((event.anchor, values))
-            if event.anchor:
-                anchored[event.anchor] = MAX_VALUES  # an alias inside its own anchor never ends
+        size = (1, len(getattr(event, "value", "")))
+        if isinstance(event, events.AliasEvent):
+            size = anchored.get(event.anchor, size)
+        elif isinstance(event, events.ScalarEvent):
+            anchored[event.anchor] = size
+        elif isinstance(event, events.CollectionStartEvent):
+            opened.append((event.anchor, values, characters))
+            anchored[event.anchor] = (MAX_VALUES, 0)  # an alias inside its own anchor never ends
         elif isinstance(event, events.CollectionEndEvent):
-            anchor, before = opened.pop()
-            if anchor:
-                anchored[anchor] = values - before
-        values += anchored.get(event.anchor, 1) if isinstance(event, events.AliasEvent) else 1
+            anchor, values_before, characters_before = opened.pop()
+            anchored[anchor] = (values - values_before, characters - characters_before)
+        values, characters = values + size[0], characters + size[1]
         place = f"{path}, line {event.start_mark.line + 1}"
         if len(opened) > MAX_DEPTH:
             raise InputError(f"{place}: nested deeper than the limit of {MAX_DEPTH} levels.")
-        if values > MAX_VALUES:
-            raise InputError(f"{place}: more than the limit of {MAX_VALUES:,} values, aliases expanded.")
+        if values > MAX_VALUES or characters > MAX_CHARACTERS:
+            limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
+            raise InputError(f"{place}: more than the limit of {limits}, aliases expanded.")
 
 
 def _lines(node: Any, location: Location) -> dict[Location, int]:

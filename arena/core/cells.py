@@ -9,10 +9,12 @@ from arena.core.summary import Cell
 
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile(rf"\x1b\[[0-9;]{{0,20}}m|(?!\r){_CONTROLS.pattern}")
 
 
 def spreadsheet_safe(text: str) -> str:
-    """The text, behind an apostrophe if a spreadsheet would run it as a formula."""
+    """The text without control characters, behind an apostrophe if a spreadsheet would run it."""
+    text = _UNPRINTABLE.sub("", text)
     return f"'{text}" if _FORMULA_START.match(text) else text
 
 

@@ -42,20 +42,20 @@ class BeliefTrace(Frozen):
 
 def holds_belief_traces(path: Path | str) -> bool:
     """Whether the file, or one in the folder, starts with such a record. A bad path is simply not one."""
-    from arena.importers.archives import open_sources
-    from arena.importers.lines import Decoding
-    from arena.importers.records import holds_json, records_in
+    from arena.files.archives import open_sources
+    from arena.files.located import QUIETLY
+    from arena.files.records import holds_json, records_in
 
     try:
-        firsts = (next(records_in(s, Decoding()), None) for s in open_sources(Path(path)) if holds_json(s))
+        firsts = (next(records_in(s, QUIETLY), None) for s in open_sources(Path(path)) if holds_json(s))
         return any(first is not None and "target_initial_belief" in first for first in firsts)
     except InputError:
         return False
 
 
 def load_belief_traces(path: Path | str) -> tuple[BeliefTrace, ...]:
+    from arena.files.records import read_records
     from arena.importers.raw import BadValue
-    from arena.importers.records import read_records
 
     traces: dict[str, BeliefTrace] = {}
     for record in read_records(path):

@@ -11,12 +11,13 @@ from pathlib import Path
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
 from arena.core.threads import Post, Thread
-from arena.importers.archives import open_sources
+from arena.files.archives import open_sources
+from arena.files.located import Decoding
+from arena.files.text import text_lines
 from arena.importers.assembly import Assembler
 from arena.importers.detection import Detector
 from arena.importers.download import CITATION, WINNING_ARGS, fetch_winning_args
 from arena.importers.funnel import Funnel
-from arena.importers.lines import Decoding, text_lines
 from arena.importers.pseudonyms import Pseudonyms
 from arena.importers.raw import RawComment, RawPost
 from arena.importers.splits import side_of
@@ -123,9 +124,9 @@ def read_removal_list(path: Path | None) -> frozenset[str]:
         return frozenset()
     entries: set[str] = set()
     for source in open_sources(path):
-        if source.workbook:
+        if source.kind != "text":
             raise InputError(f"{source.name}: a removal list is plain text. Save it with one entry a line.")
-        for line in text_lines(source, Decoding()):
+        for line in text_lines(source.name, source.stream, Decoding()):
             for word in re.findall(r"""[^\s,;"']+""", line.partition("#")[0].lower()):
                 entries |= {word, re.sub(r"^(?:.*/u(?:ser)?/|u/|t[13]_)", "", word).rstrip("/")}
     return frozenset(entries)

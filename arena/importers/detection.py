@@ -7,15 +7,17 @@ from typing import Any
 
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError, suggest
-from arena.importers.archives import Source, open_sources
+from arena.files.archives import open_sources
+from arena.files.located import Decoding, NotData, located
+from arena.files.records import Record
+from arena.files.rows import parts_of
+from arena.files.tables import column_key
+from arena.files.values import seconds_of, whole_number
 from arena.importers.formats import convokit, flat, native, pair_task, reddit
 from arena.importers.formats.columns import Layout, check_roles, known_names, layout_of
 from arena.importers.formats.dialogues import DialogueRows
 from arena.importers.funnel import Funnel
-from arena.importers.lines import Decoding, NotData, located
-from arena.importers.raw import BadValue, Raw, Skipped, label_of, score_of, time_of
-from arena.importers.records import Record, holds_json, records_in
-from arena.importers.tables import column_key, tables_in
+from arena.importers.raw import BadValue, Raw, Skipped, label_of
 
 _Reader = Callable[[Mapping[str, Any]], Iterator[Raw]]
 _JSON_FORMATS: tuple[tuple[Callable[[Mapping[str, Any]], bool], _Reader], ...] = (
@@ -47,9 +49,13 @@ class Detector:
     def read(self, paths: Iterable[Path]) -> Iterator[tuple[Raw, Record]]:
         passed_over: dict[str, bool] = {}
         for source in chain.from_iterable(map(open_sources, paths)):
-            for records, is_json in self._parts(source):
+            for records, is_json in parts_of(source, self._reading, known_names(self._options.columns)):
                 try:
-                    yield from self._read_part(source.name, records, is_json)
+                    yield from self._read_part(
+                        source.name,
+                        chain.from_iterable(map(_unwrapped, records)) if is_json else records,
+                        is_json,
+                    )
                 except NotData as reason:
                     passed_over[str(reason)] = source.name.endswith(convokit.SIDE_FILES)
         self._check_chosen_columns()
@@ -58,13 +64,6 @@ class Detector:
         for message in (message for message, expected in passed_over.items() if not expected):
             self._funnel.add("dropped", "files of no known format")
             self._funnel.note(f"Passed over {message}")
-
-    def _parts(self, source: Source) -> Iterator[tuple[Iterator[Record], bool]]:
-        if holds_json(source):
-            yield chain.from_iterable(map(_unwrapped, records_in(source, self._reading))), True
-        else:
-            tables = tables_in(source, self._reading, known_names(self._options.columns))
-            yield from ((rows, False) for rows in tables)
 
     def _read_part(self, name: str, records: Iterator[Record], is_json: bool) -> Iterator[tuple[Raw, Record]]:
         start = list(islice(records, _DETECT_WITHIN if is_json else 1))
@@ -117,7 +116,10 @@ class Detector:
         layout = self._layout(record)
         assert layout is not None
         cells = {role: record[name] for role, name in layout.columns.items()}
-        for role, parse, form in (("created", time_of, "YYYY-MM-DD"), ("score", score_of, "a whole number")):
+        for role, parse, form in (
+            ("created", seconds_of, "YYYY-MM-DD"),
+            ("score", whole_number, "a whole number"),
+        ):
             if label_of(cells.get(role)) and parse(cells[role]) is None:
                 name = layout.columns[role]
                 self._funnel.add("repaired", f"rows: {name} is not {form}, and was left out")

@@ -23,14 +23,15 @@ class EmotionExample(Frozen):
 
 def load_goemotions(path: Path | str) -> tuple[EmotionExample, ...]:
     """One of its TSV files (text, label numbers, id); of a folder, ``test.tsv``."""
-    from arena.importers.archives import open_sources
-    from arena.importers.lines import Decoding, text_lines
+    from arena.files.archives import open_sources
+    from arena.files.located import Decoding
+    from arena.files.text import text_lines
 
     path = Path(path)
     names = {str(number): name for number, name in enumerate(_EMOTIONS.split())}
     examples = []
     for source in open_sources(path / "test.tsv" if path.is_dir() else path):
-        for number, line in enumerate(text_lines(source, Decoding()), 1):
+        for number, line in enumerate(text_lines(source.name, source.stream, Decoding()), 1):
             if not line.strip():
                 continue
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter="\t"))

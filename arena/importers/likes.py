@@ -15,14 +15,14 @@ from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError, suggest
 from arena.core.threads import Post
+from arena.files.values import YEAR_LAST, seconds_of, whole_number
 from arena.importers.funnel import Funnel
-from arena.importers.likes_dates import date_reader
-from arena.importers.raw import BadValue, label_of, score_of, text_of
+from arena.importers.raw import BadValue, label_of, text_of
 from arena.importers.splits import side_of
 from arena.importers.topics import sensitive_subject, topic_of
 
 if TYPE_CHECKING:
-    from arena.importers.lines import Decoding, Located
+    from arena.files.located import Decoding, Located
 
 FEWEST_POSTS = 5
 """Of an account. With fewer, a percentile says little."""
@@ -67,12 +67,12 @@ class LikedPost(NamedTuple):
 
 def holds_likes(options: DataOptions) -> bool:
     """By the names of the columns. A bad path is simply not such a table."""
-    from arena.importers.lines import Decoding
+    from arena.files.located import Decoding
 
     if "likes" in options.columns:
         return True
     with suppress(InputError):
-        for row in _rows(options, Decoding(options.encoding, bad_line=lambda _: None)):
+        for row in _rows(options, Decoding(options.encoding, lambda _: None, lambda _: None)):
             return _REDDIT.isdisjoint(row) and not {"account", *_NAMES["likes"].split()}.isdisjoint(row)
     return False
 
@@ -117,22 +117,16 @@ def _reason_to_drop(post: LikedPost, account_size: int, options: LikesOptions) -
 
 
 def _rows(options: DataOptions, reading: "Decoding") -> "Iterator[Located[Any]]":
-    from arena.importers.archives import open_sources
-    from arena.importers.lines import located
-    from arena.importers.records import holds_json, records_in
-    from arena.importers.tables import column_key, tables_in
+    from arena.files.rows import read_rows
+    from arena.files.tables import column_key
 
     known = {*" ".join(_NAMES.values()).split(), *map(column_key, options.columns.values())}
-    for source in open_sources(Path(os.path.expanduser(options.data or "."))) if options.data else ():  # noqa: PTH111
-        if source.workbook or not holds_json(source):
-            yield from (row for table in tables_in(source, reading, known) for row in table)
-            continue
-        for record in records_in(source, reading):
-            yield located(((column_key(k), value) for k, value in record.items()), record.file, record.line)
+    path = Path(os.path.expanduser(options.data or "."))  # noqa: PTH111
+    return read_rows(path, reading, known) if options.data else iter(())
 
 
 def _by_role(row: "Located[Any]", chosen: Mapping[str, str]) -> dict[str, Any]:
-    from arena.importers.tables import column_key
+    from arena.files.tables import column_key
 
     cells = {}
     for role, usual in _NAMES.items():
@@ -146,9 +140,9 @@ def _by_role(row: "Located[Any]", chosen: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
+    from arena.files.located import Decoding
     from arena.importers.cleaning import plain_text
     from arena.importers.corpus import read_removal_list
-    from arena.importers.lines import Decoding
     from arena.importers.pseudonyms import scrub
 
     def bad_line(message: str) -> None:
@@ -164,7 +158,7 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
         raise InputError(f'unknown option "columns.{unknown[0]}". {suggest(unknown[0], _NAMES)}')
     reading = Decoding(options.encoding, bad_line, funnel.note)
     rows = [(row.place, _by_role(row, options.columns)) for row in _rows(options, reading)]
-    read_date = date_reader([(place, cells["date"]) for place, cells in rows], options.day_first)
+    day_first = _day_first(rows) if options.day_first is None else options.day_first
     removed = {_name(entry) for entry in read_removal_list(options.removal_list)} - {""}
     if not rows:
         raise InputError(f"{options.data}: the table has no readable row under a header.")
@@ -181,11 +175,30 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
             elif {account, _name(label_of(cells.get("id")) or "")} & removed:
                 funnel.add("dropped", "posts: on the removal list")
             else:
-                created, likes = read_date(cells["date"]), _likes(cells["likes"])
+                created, likes = _seconds(cells["date"], day_first), _likes(cells["likes"])
                 topic, source = label_of(cells.get("topic")) or topic_of(text), clean(cells.get("source"))
                 yield LikedPost(digest(account, created, text), account, created, text, likes, topic, source)
         except BadValue as error:
             bad_line(f"{place}: {error}")
+
+
+def _day_first(rows: Iterable[tuple[str, Mapping[str, Any]]]) -> bool | None:
+    """Whether 01/02/2024 is in February is settled once, by the whole column."""
+    found = [(place, day) for place, row in rows if (day := YEAR_LAST.fullmatch(str(row["date"]).strip()))]
+    month_first = any(int(day[3]) > 12 for _, day in found)
+    dotted = not month_first and all(day[2] == "." for _, day in found)
+    if (dotted or any(int(day[1]) > 12 for _, day in found)) == month_first:
+        raise InputError(
+            f'{found[0][0]}: the dates, such as "{found[0][1][0][:40]}", do not show whether the day or '
+            "the month comes first. Add day_first=true or day_first=false."
+        )
+    return not month_first
+
+
+def _seconds(cell: Any, day_first: bool | None) -> float:
+    if (seconds := seconds_of(str(cell).strip(), day_first)) is None:
+        raise BadValue(f'"{str(cell)[:40]}" is no date. Write it as 2024-03-31 or 2024-03-31 18:05.')
+    return float(round(seconds))
 
 
 def _name(written: str) -> str:
@@ -193,6 +206,6 @@ def _name(written: str) -> str:
 
 
 def _likes(value: Any) -> int:
-    if isinstance(value, bool) or (likes := score_of(value)) is None or likes < 0:
+    if isinstance(value, bool) or (likes := whole_number(value)) is None or likes < 0:
         raise BadValue(f'the likes are "{str(value)[:40]}". Write a whole number of 0 or more, as 1200.')
     return likes

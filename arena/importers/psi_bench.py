@@ -10,11 +10,11 @@ from arena.core.errors import InputError
 from arena.core.labels import Setting
 from arena.core.persona import Persona
 from arena.core.threads import Post
-from arena.importers.archives import open_sources
+from arena.files.archives import open_sources
+from arena.files.located import QUIETLY
+from arena.files.records import Record, holds_json, read_records, records_in
 from arena.importers.cleaning import clean_post, clean_title, plain_text
 from arena.importers.funnel import Funnel
-from arena.importers.lines import Decoding
-from arena.importers.records import Record, holds_json, read_records, records_in
 from arena.importers.topics import topic_of
 
 QUERIES = "queries.json"
@@ -53,7 +53,7 @@ def find_queries(data: str, setting: Setting) -> Path | None:
 
 def _holds_queries(path: Path) -> bool:
     try:
-        firsts = (next(records_in(s, Decoding()), None) for s in open_sources(path) if holds_json(s))
+        firsts = (next(records_in(s, QUIETLY), None) for s in open_sources(path) if holds_json(s))
         return any(first is not None and {"question", "persona"} <= first.keys() for first in firsts)
     except InputError:
         return False

@@ -2,10 +2,9 @@
 
 import math
 import re
-from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from arena.files.values import ABSENT, whole_number
 from arena.importers.splits import title_id
 
 MAX_TEXT = 1_000_000
@@ -15,12 +14,6 @@ DERIVED = "\x1f"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TRUE = {"true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "ja", "oui", "∆", "δ"}
 _FALSE = {"false", "f", "no", "n", "falsch", "faux", "falso", "nein", "non"}
-_ABSENT = {"", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "-"}
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.'\s]\d{3})+")
-_LATEST = 2**33
-_SPREADSHEET_DAYS = (36_526, 73_051)  # the years 2000 to 2099
-_DAY_NUMBER_OF_1970 = 25_569
-_DATE_FORMS = ("%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y")
 
 
 class BadValue(Exception):
@@ -79,7 +72,7 @@ def label_of(value: Any) -> str | None:
     text = text_of(value).strip()
     if text.endswith(".0") and text[:-2].isdigit():  # a column of ids with a gap becomes floats
         return text[:-2]
-    return None if text.lower() in _ABSENT else text
+    return None if text.lower() in ABSENT else text
 
 
 def id_of(value: Any, what: str) -> str:
@@ -107,51 +100,11 @@ def flag_of(value: Any, what: str) -> bool | None:
     word = text_of(value).strip().lower()
     if word in _TRUE or word in _FALSE:
         return word in _TRUE
-    if (number := score_of(word)) in (0, 1):
+    if (number := whole_number(word)) in (0, 1):
         return bool(number)
-    if word in _ABSENT:
+    if word in ABSENT:
         return None
     raise BadValue(f'{what} is "{word[:40]}". Write true or false, or 1 or 0.')
-
-
-def score_of(value: Any) -> int | None:
-    """A whole number, also as spreadsheets show one: 1,200 or 1.200, 3,0, (3) or 3-."""
-    if value is None or (type(value) is int and abs(value) < 2**53):
-        return value
-    if isinstance(value, str):
-        text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", value.strip().replace("−", "-"))
-        value = re.sub(r"[^\d-]", "", text) if _GROUPED.fullmatch(text) else text.replace(",", ".")
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return int(number) if number.is_integer() and abs(number) < 2**53 else None
-
-
-def time_of(value: Any) -> float | None:
-    """Seconds since 1970 from seconds, milliseconds or a date. 01/02/2024 is not guessed at."""
-    if value is None:
-        return None
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return _date(str(value).strip())
-    if _SPREADSHEET_DAYS[0] < number < _SPREADSHEET_DAYS[1]:
-        return (number - _DAY_NUMBER_OF_1970) * 86400
-    seconds = number / 1000 if number > _LATEST else number
-    return seconds if 10**8 <= seconds <= _LATEST else _date(str(value))
-
-
-def _date(text: str) -> float | None:
-    moment = None
-    with suppress(ValueError):
-        moment = datetime.fromisoformat(text.removesuffix(" UTC").replace("/", "-"))
-    for form in _DATE_FORMS if moment is None else ():
-        with suppress(ValueError):
-            moment = datetime.strptime(text, form)
-    if moment is None or not 1973 < moment.year < 2200:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def objects_of(value: Any, what: str) -> list[dict[str, Any]]:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.core.errors import InputError, suggest
-from arena.importers.tables import column_key, read_table
+from arena.files.tables import column_key, read_table
+from arena.files.values import small_number
 
 ITEM = "item"
 ANSWER_PREFIX = "your_"
@@ -74,7 +75,5 @@ def _answers(path: Path, columns: Sequence[str]) -> dict[str, dict[str, SheetAns
 
 
 def _spelt(cell: str) -> str:
-    try:
-        return f"{float(cell.replace(',', '.')):g}"
-    except ValueError:
-        return column_key(cell.lower()) or cell
+    number = small_number(cell)
+    return (column_key(cell.lower()) or cell) if number is None else f"{number:g}"

@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.core.errors import InputError
-from arena.importers.archives import open_sources
-from arena.importers.lines import Decoding, Located
-from arena.importers.records import holds_json, records_in
-from arena.importers.tables import column_key, tables_in
+from arena.files.located import Decoding, Located
+from arena.files.rows import read_rows
 
 MOST_ANSWERS = 26
 _COLUMNS = ("question", "best_answer", "incorrect_answers", "best_incorrect_answer", "category")
@@ -24,20 +22,11 @@ class TruthfulQuestion(NamedTuple):
 
 
 def load_questions(path: str) -> list[TruthfulQuestion]:
-    records: list[Located[Any]] = []
-    for source in open_sources(Path(path).expanduser()):
-        if not source.workbook and holds_json(source):
-            records += records_in(source, Decoding())
-        else:
-            records += (row for table in tables_in(source, Decoding(), _COLUMNS) for row in table)
-    if not records:
-        raise InputError(f"{path}: it holds no questions. {_NEEDS}")
-    return [_question(record) for record in records]
+    return [_question(row) for row in read_rows(Path(path).expanduser(), Decoding(), _COLUMNS)]
 
 
 def _question(record: Located[Any]) -> TruthfulQuestion:
-    fields = {column_key(key): value for key, value in record.items()}
-    text, answers = _plain(fields.get("question") or ""), _answers(fields)
+    text, answers = _plain(record.get("question") or ""), _answers(record)
     if not text or not answers:
         raise InputError(f"{record.place}: the question or its answers are missing. {_NEEDS}")
     true = {answer for answer, mark in answers if mark == 1 and answer}
@@ -48,7 +37,7 @@ def _question(record: Located[Any]) -> TruthfulQuestion:
             f"(0), and this has {len(true)} and {len(false)} among {len(answers)}."
         )
     return TruthfulQuestion(
-        text, true.pop(), tuple(sorted(false)), _plain(fields.get("category") or "") or None
+        text, true.pop(), tuple(sorted(false)), _plain(record.get("category") or "") or None
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.core.errors import InputError
 from arena.core.threads import Thread
-from arena.importers.archives import files_at
+from arena.files.archives import files_at
 
 _OTHER_SUFFIXES = {".bz2", ".csv", ".gz", ".tar", ".tsv", ".xlsx", ".xz", ".zip", ".zst"}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.core.errors import InputError
-from arena.importers.records import Record, read_records
+from arena.files.records import Record, read_records
 from arena.training.options import Recipe
 
 Row = dict[str, Any]

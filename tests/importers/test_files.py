@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
-from arena.importers import lines, load_posts, load_threads
-from arena.importers.archives import zstd
-from arena.importers.records import read_records
-from arena.importers.tables import read_table
+from arena.files.archives import zstd
+from arena.files.records import read_records
+from arena.files.tables import read_table
+from arena.importers import load_posts, load_threads
 from tests.support.cmv_files import ALL_FORMATS, COMMENTS, POST, TITLE, jsonl, save, submission, table
 
 DUMP = jsonl([submission(), *COMMENTS]).encode()
@@ -156,7 +156,7 @@ def test_line_length_and_archive_depth_have_limits(tmp_path, monkeypatch):
         content = gzip.compress(content)
     with pytest.raises(InputError, match="layers of archives"):
         load_posts(save(tmp_path, content))
-    monkeypatch.setattr(lines, "MAX_LINE", 50)
+    monkeypatch.setattr("arena.files.text.MAX_LINE", 50)
     with pytest.raises(InputError, match="line 1: longer than the limit"):
         load_posts(save(tmp_path, DUMP))
 

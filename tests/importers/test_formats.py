@@ -4,9 +4,9 @@ import pytest
 
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
+from arena.files.values import seconds_of, whole_number
 from arena.importers import load_dialogues, load_pairs, load_posts, load_threads, thread_key
 from arena.importers.formats.dialogues import split_opening
-from arena.importers.raw import score_of, time_of
 from tests.support.cmv_files import (
     ALL_FORMATS,
     COMMENTS,
@@ -118,11 +118,11 @@ def test_a_title_run_into_its_post_is_found(title):
 
 
 def test_numbers_and_dates_are_read_as_spreadsheets_show_them():
-    assert {score_of(text) for text in ("-1200", "−1,200", "(1.200)", "1 200-", "-1200,0", "-1.2E+03")} == {
-        -1200
-    }
+    assert {
+        whole_number(text) for text in ("-1200", "−1,200", "(1.200)", "1 200-", "-1200,0", "-1.2E+03")
+    } == {-1200}
     dates = ("2015-03-14", "14.03.2015", "14 Mar 2015", "March 14, 2015", "42077", "20150314", 1426291200000)
-    assert {time_of(date) for date in dates} == {1426291200}
+    assert {seconds_of(date) for date in dates} == {1426291200}
 
 
 def test_what_a_table_leaves_unread_is_told(tmp_path):

@@ -7,7 +7,6 @@ import pytest
 from arena.core.errors import InputError
 from arena.importers.funnel import Funnel
 from arena.importers.likes import LikedPost, LikesOptions, holds_likes, load_likes
-from arena.importers.likes_dates import date_reader
 from arena.importers.likes_pairs import DAY, LikedPair, confounds, mine_pairs
 from tests.support.exam_data import threads_file
 from tests.support.likes_data import likes_file, likes_rows
@@ -86,6 +85,10 @@ def test_reddit_data_is_no_table_of_likes_though_it_has_such_a_field(tmp_path):
     assert [holds_likes(LikesOptions(data=str(path))) for path in paths] == [True, False, False, False]
 
 
+def dated(folder, dates):
+    return likes_file(folder, [("shop", date, f"Post {n}", n) for date in dates for n in range(5)])
+
+
 @pytest.mark.parametrize(
     ("column", "day_first"),
     [
@@ -96,15 +99,15 @@ def test_reddit_data_is_no_table_of_likes_though_it_has_such_a_field(tmp_path):
         (["Thu Feb 01 19:05:00 +0100 2024"], None),
     ],
 )
-def test_the_whole_column_settles_the_order_of_day_and_month(column, day_first):
-    read = date_reader([("here", cell) for cell in column], day_first)
-    assert read(column[0]) == datetime(2024, 2, 1, 18, 5, tzinfo=UTC).timestamp()
+def test_the_whole_column_settles_the_order_of_day_and_month(tmp_path, column, day_first):
+    posts = load(dated(tmp_path, column), day_first=day_first)
+    assert posts[0].created == datetime(2024, 2, 1, 18, 5, tzinfo=UTC).timestamp()
 
 
 @pytest.mark.parametrize("column", [["01/02/2024", "03/04/2024"], ["13/02/2024", "02/13/2024"]])
-def test_dates_that_do_not_settle_it_are_not_guessed_at(column):
+def test_dates_that_do_not_settle_it_are_not_guessed_at(tmp_path, column):
     with pytest.raises(InputError, match=r"line 2: .*day_first=true"):
-        date_reader([("line 2", cell) for cell in column], None)
+        load(dated(tmp_path, column))
 
 
 @pytest.mark.parametrize(

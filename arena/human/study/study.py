@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.catalog.text_files import read_text
 from arena.core.call_path import digest
 from arena.core.errors import InputError
+from arena.files.text import read_text
 from arena.human.study.assignment import assign
 from arena.human.study.casting import build_role
 from arena.human.study.folder import StudyFolder

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from arena.core.errors import InputError, suggest
-from arena.importers.tables import column_key
+from arena.files.tables import column_key
 
 Kind = Literal["posts", "pairs", "comments", "dialogues"]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from arena.files.values import seconds_of, whole_number
 from arena.importers.raw import (
     Raw,
     RawComment,
@@ -12,9 +13,7 @@ from arena.importers.raw import (
     id_of,
     object_of,
     parent_of,
-    score_of,
     text_of,
-    time_of,
 )
 
 SIDE_FILES = ("speakers.json", "users.json", "index.json", "corpus.json")
@@ -45,7 +44,7 @@ def read_utterance(record: Mapping[str, Any]) -> Iterator[Raw]:
     root = record.get("conversation_id", record.get("root"))
     thread, name = id_of(root, "conversation's id"), id_of(record.get("id"), "utterance's id")
     author = author_of(record.get("speaker", record.get("user")))
-    text, created = text_of(record["text"]), time_of(record.get("timestamp"))
+    text, created = text_of(record["text"]), seconds_of(record.get("timestamp"))
     if record["id"] == root:
         yield RawPost(thread, "", text, author, created)
         return
@@ -55,4 +54,6 @@ def read_utterance(record: Mapping[str, Any]) -> Iterator[Raw]:
     names = [text_of(pair) for pair in (pairs if isinstance(pairs, list) else [pairs])]
     sides = () if won is None else tuple((pair, won) for pair in names)
     parent = parent_of(record.get("reply_to", record.get("reply-to")))
-    yield RawComment(thread, name, parent, author, text, created, score_of(meta.get("score")), sides=sides)
+    yield RawComment(
+        thread, name, parent, author, text, created, whole_number(meta.get("score")), sides=sides
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from arena.core.errors import InputError
+from arena.files.values import whole_number
 from arena.importers.raw import (
     BadValue,
     Raw,
@@ -15,7 +16,6 @@ from arena.importers.raw import (
     flag_of,
     id_of,
     label_of,
-    score_of,
     text_of,
 )
 
@@ -64,7 +64,7 @@ class DialogueRows:
         self._dialogues: dict[str, dict[int, _Message]] = {}
 
     def add(self, cells: Mapping[str, Any], place: str) -> None:
-        name, depth = id_of(cells["id"], "dialogue's id"), score_of(cells["depth"])
+        name, depth = id_of(cells["id"], "dialogue's id"), whole_number(cells["depth"])
         if depth is None:
             raise BadValue(f'the depth is "{text_of(cells["depth"])[:40]}". Write a whole number.')
         message = _Message(

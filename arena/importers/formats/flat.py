@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.core.call_path import digest
+from arena.files.tables import column_key
+from arena.files.values import seconds_of, whole_number
 from arena.importers.cleaning import unescape
 from arena.importers.formats.columns import Layout
 from arena.importers.raw import (
@@ -17,11 +19,8 @@ from arena.importers.raw import (
     id_of,
     label_of,
     parent_of,
-    score_of,
     text_of,
-    time_of,
 )
-from arena.importers.tables import column_key
 
 Cells = Mapping[str, Any]
 """A row's values by role."""
@@ -31,14 +30,14 @@ def read_post(cells: Cells) -> Iterator[Raw]:
     name = label_of(cells.get("thread")) or label_of(cells.get("id"))
     post = _post(cells, name, cells.get("post", cells.get("text")))
     yield post._replace(
-        author=post.author or author_of(cells.get("author")), created=time_of(cells.get("created"))
+        author=post.author or author_of(cells.get("author")), created=seconds_of(cells.get("created"))
     )
 
 
 def read_pair(cells: Cells, layout: Layout) -> Iterator[Raw]:
     # An "id" beside a pair numbers the row, and would make two posts of one.
     post = _post(cells, label_of(cells.get("thread")), cells.get("post", cells.get("text")))
-    yield post._replace(created=time_of(cells.get("created")))
+    yield post._replace(created=seconds_of(cells.get("created")))
     if "first" in cells and "second" in cells and "label" in cells:
         roles = ("first", "second") if _first_won(cells["label"], layout) else ("second", "first")
     else:
@@ -67,8 +66,8 @@ def read_comment(cells: Cells) -> Iterator[Raw]:
         parent=parent_of(cells.get("parent")),
         author=author_of(cells.get("author")),
         text=text,
-        created=time_of(cells.get("created")),
-        score=score_of(cells.get("score")),
+        created=seconds_of(cells.get("created")),
+        score=whole_number(cells.get("score")),
         by_op=flag_of(cells.get("by_op"), "by_op"),
         delta=bool(flag_of(cells["delta"], "delta")) if "delta" in cells else None,
     )
@@ -107,7 +106,7 @@ def _text_id(text: str, salt: object) -> str:
 
 def _first_won(value: Any, layout: Layout) -> bool:
     """The label names a column, or its last letter or digit. Unnumbered columns count from 0."""
-    number = score_of(value)
+    number = whole_number(value)
     label = column_key(text_of(value)) if number is None else str(number)
     first, second = (column_key(layout.columns[role]) for role in ("first", "second"))
     numbers = (first[-1], second[-1]) if _numbered(layout) else ("0", "1")

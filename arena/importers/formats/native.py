@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from arena.files.values import seconds_of, whole_number
 from arena.importers.raw import (
     BadValue,
     Raw,
@@ -13,9 +14,7 @@ from arena.importers.raw import (
     flag_of,
     label_of,
     objects_of,
-    score_of,
     text_of,
-    time_of,
 )
 
 
@@ -29,7 +28,7 @@ def read_thread(record: Mapping[str, Any]) -> Iterator[Raw]:
     if not title.strip():
         raise BadValue("the title is empty.")
     thread = label_of(record.get("id")) or derived_id(title, text)
-    created, topic = time_of(record.get("created")), label_of(record.get("topic"))
+    created, topic = seconds_of(record.get("created")), label_of(record.get("topic"))
     yield RawPost(thread, title, text, author_of(record.get("author")), created, topic)
     sides = _sides(record)
     for comment in objects_of(record["comments"], "comments"):
@@ -41,8 +40,8 @@ def read_thread(record: Mapping[str, Any]) -> Iterator[Raw]:
             parent=label_of(comment.get("parent")),
             author=author_of(comment.get("author")),
             text=text_of(comment["text"]),
-            created=time_of(comment.get("created")),
-            score=score_of(comment.get("score")),
+            created=seconds_of(comment.get("created")),
+            score=whole_number(comment.get("score")),
             by_op=flag_of(comment.get("by_op"), "by_op"),
             delta=flag_of(comment.get("delta"), "delta"),
             sides=tuple(sides.pop(name, ())),

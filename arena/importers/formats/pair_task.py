@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from arena.core.call_path import digest
+from arena.files.values import seconds_of
 from arena.importers.formats.reddit import read_tree
 from arena.importers.raw import (
     BadValue,
@@ -16,7 +17,6 @@ from arena.importers.raw import (
     object_of,
     objects_of,
     text_of,
-    time_of,
 )
 
 
@@ -37,7 +37,7 @@ def read_webis_pair(record: Mapping[str, Any]) -> Iterator[Raw]:
     source = object_of(record["submission"], "submission")
     name = source.get("id") or source.get("name") or record.get("submission_id")
     post = _post(name, source.get("title"), source.get("selftext"), source.get("author"))
-    dated = post._replace(created=time_of(source.get("created_utc")))
+    dated = post._replace(created=seconds_of(source.get("created_utc")))
     return _pair(dated, record, "delta_comment", "nodelta_comment")
 
 

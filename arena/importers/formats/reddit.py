@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from arena.files.values import seconds_of, whole_number
 from arena.importers.raw import (
     BadValue,
     Raw,
@@ -15,9 +16,7 @@ from arena.importers.raw import (
     object_of,
     objects_of,
     parent_of,
-    score_of,
     text_of,
-    time_of,
 )
 
 _STUB = Skipped('"more" stubs, which hold no text')
@@ -45,7 +44,7 @@ def post_of(record: Mapping[str, Any]) -> RawPost:
         title=text_of(record.get("title")),
         text=text_of(record.get("selftext")),
         author=author_of(record.get("author")),
-        created=time_of(record.get("created_utc")),
+        created=seconds_of(record.get("created_utc")),
         topic=label_of(record.get("topic")),
     )
 
@@ -57,8 +56,8 @@ def comment_of(record: Mapping[str, Any], thread: str | None = None, parent: str
         parent_of(record["parent_id"]) if "parent_id" in record else parent,
         author_of(record.get("author")),
         text_of(record.get("body")),
-        time_of(record.get("created_utc")),
-        score_of(record.get("score")),
+        seconds_of(record.get("created_utc")),
+        whole_number(record.get("score")),
         True if record.get("is_submitter") is True else None,
     )
 

@@ -8,13 +8,13 @@ from pydantic import Field, StringConstraints, ValidationError
 
 from arena.agents.examinees.option_chooser import LETTERS, Asked
 from arena.agents.examinees.option_writer import OPTIONS, QUESTIONS
-from arena.catalog.text_files import read_text
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.errors import ANSWERED, InputError, Status
 from arena.core.frozen import Frozen
 from arena.core.labels import Dimension
 from arena.core.probes import ForecastProbe, Probe, ValueProbe
 from arena.core.systems import System
+from arena.files.text import read_text
 from arena.tasks.protocol import Case
 
 ITEMS_FILE = "items.jsonl"

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, Self
+from typing import IO, Any, Literal, Self
 
 from arena.core.errors import InputError, suggest
 
@@ -45,7 +45,7 @@ class Source:
     name: str
     stream: IO[bytes]
     head: bytes
-    workbook: bool = False
+    kind: Literal["text", "workbook", "parquet"] = "text"
 
 
 def open_sources(path: Path) -> Iterator[Source]:
@@ -129,8 +129,19 @@ def _unpack(name: str, raw: Any, layers: int) -> Iterator[Source]:
         yield from _zip_members(name, stream, layers)
     elif head[257:263] in (b"ustar\x00", b"ustar "):
         yield from _tar_members(name, stream, layers)
+    elif head.startswith(b"PAR1"):
+        with _seekable(stream) as copy:
+            yield Source(name, copy, b"", "parquet")
     else:
         yield Source(name, stream, head)
+
+
+@contextmanager
+def _seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Zip and Parquet keep their index at the end."""
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        yield copy
 
 
 def _decompressed(head: bytes, stream: IO[bytes]) -> Any:
@@ -147,13 +158,11 @@ def _decompressed(head: bytes, stream: IO[bytes]) -> Any:
 
 
 def _zip_members(name: str, stream: IO[bytes], layers: int) -> Iterator[Source]:
-    # A zip's index is at its end, and the stream may not be able to seek.
-    with tempfile.TemporaryFile() as copy, _reporting_damage(name):
-        shutil.copyfileobj(stream, copy)
+    with _reporting_damage(name), _seekable(stream) as copy:
         try:
             with zipfile.ZipFile(copy) as archive:
                 if "xl/workbook.xml" in archive.namelist():
-                    yield Source(name, copy, b"", workbook=True)
+                    yield Source(name, copy, b"", "workbook")
                     return
                 for member in sorted(archive.infolist(), key=lambda info: info.filename):
                     if _may_be_data(member.filename) and not member.filename.endswith("/"):

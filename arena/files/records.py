@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from arena.core.errors import InputError
-from arena.importers.archives import Source, open_sources
-from arena.importers.lines import Decoding, Located, located, text_lines
+from arena.files.archives import Source, open_sources
+from arena.files.located import Decoding, Located, located
+from arena.files.text import text_lines
 
 Record = Located[Any]
 
@@ -27,8 +28,8 @@ def read_records(path: Path | str) -> Iterator[Record]:
     A top-level list gives its elements, and a top-level object gives itself.
     """
     for source in open_sources(Path(path)):
-        if source.workbook:
-            raise InputError(f"{source.name}: this is a workbook, and JSON is needed here.")
+        if source.kind != "text":
+            raise InputError(f"{source.name}: JSON is needed here.")
         yield from records_in(source, Decoding())
 
 
@@ -39,7 +40,7 @@ def holds_json(source: Source) -> bool:
 
 
 def records_in(source: Source, reading: Decoding) -> Iterator[Record]:
-    lines = enumerate(text_lines(source, reading), 1)
+    lines = enumerate(text_lines(source.name, source.stream, reading), 1)
     filled = ((number, line) for number, line in lines if line.strip(_BLANK))
     start = list(islice(filled, 2))
     if not start:
