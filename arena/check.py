@@ -1,34 +1,43 @@
-"""``python -m arena.check path=PATH``"""
+"""``python -m arena.check path=PATH`` or ``model=SPEC``"""
 
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 
 from arena.catalog.folders import YAML_SUFFIXES, Kind, yaml_files
 from arena.catalog.personas import load_persona
 from arena.catalog.validation import InvalidFields
 from arena.catalog.yaml_files import read_yaml
-from arena.cli.command import BAD_INPUT, complain, run_command
+from arena.cli.command import BAD_INPUT, STOPPED, complain, run_command
 from arena.core.cells import terminal_safe
 from arena.core.errors import InputError, suggest
 from arena.core.frozen import Frozen
 from arena.core.persona import Persona
-from arena.core.plugins import load_object
+from arena.core.plugins import CodeNotRun, load_object, user_code
 from arena.core.spec import TYPED_KINDS
 from arena.core.spec import Kind as SpecKind
-from arena.core.systems import System
+from arena.core.systems import System, Systems
 
 
 class Options(Frozen):
     """Check persona, scenario and judge files. Each problem is named with its file, line, field and fix.
 
     python -m arena.check path=PATH
+    python -m arena.check model=SPEC
     """
 
-    path: Path
+    path: Path | None = None
     """A YAML file, or a folder of them."""
     prompt: bool = False
     """Also print the exact prompt that a persona gives a model that plays it."""
+    run_code: bool = False
+    """Also import the Python that a scenario names, which runs it."""
+    model: Systems = ()
+    """Make one real call of each shape that a study uses, for a few cents, and show how the model took it."""
+    prices: Path | None = None
+    """A YAML file of prices, as for arena.run."""
 
 
 def _kind_of(path: Path) -> Kind:
@@ -54,13 +63,20 @@ def _check_scenario(path: Path) -> None:
     scenario = load_settings(str(path), {}).scenario
     check_overrides(scenario.prompts)
     load_personas(getattr(scenario, "personas", ()))
-    for key, value in scenario:
-        for system in value if isinstance(value, tuple) else (value,):
-            if isinstance(system, System) and system.kind is SpecKind.UNKNOWN:
-                place, word = read_yaml(path).place((key,)), system.parsed.prefix
-                raise InputError(f'{place}: unknown back end "{word}". {suggest(word, TYPED_KINDS)}')
-            if isinstance(system, System) and system.kind is SpecKind.OWN:
-                load_object(system.spec)
+    given = [
+        (key, each) for key, value in scenario for each in (value if isinstance(value, tuple) else (value,))
+    ]
+    systems = [(key, each) for key, each in given if isinstance(each, System)]
+    for key, system in systems:
+        # Without being imported, a mistyped back end can only be told from a module by its likeness.
+        word = system.parsed.prefix
+        mistyped = system.kind is SpecKind.OWN and "." not in word and find_spec(word) is None
+        if system.kind is SpecKind.UNKNOWN or (mistyped and get_close_matches(word, TYPED_KINDS)):
+            place = read_yaml(path).place((key,))
+            raise InputError(f'{place}: unknown back end "{word}". {suggest(word, TYPED_KINDS)}')
+    for _, system in systems:
+        if system.kind is SpecKind.OWN:
+            load_object(system.spec)
 
 
 def _print_prompt(persona: Persona) -> None:
@@ -106,11 +122,46 @@ def _files(path: Path) -> list[Path]:
     raise InputError(f"{path}: this folder holds no .yaml file.")
 
 
+def _check_model(system: System, prices: Path | None) -> int:
+    from arena.cli.tables import print_note, print_table
+    from arena.core.call_options import CallOptions
+    from arena.llm.prices import price_list
+    from arena.runner.model_check import check_model
+
+    found = check_model(system, CallOptions(prices=prices, retries=2))
+    if found.table.rows:
+        print_table(found.table)
+    for note in found.notes:
+        print_note(note)
+    if found.stop:
+        complain(f"stopped: {found.stop}")
+        return STOPPED
+    cost = "is unknown: add the model to prices.yaml" if found.usd is None else f"was ${found.usd:.4f}"
+    print_note(f"The cost {cost}. Prices are your own, or else those of {price_list()}.")
+    failed = f"No usable answer to: {', '.join(found.failed)}. A run would count such calls as failures."
+    print_note(failed if found.failed else f"{system.name} answered every shape of call.", "bold")
+    return STOPPED if found.failed else 0
+
+
 def _check(options: Options) -> int:
+    if options.path is None and not options.model:
+        raise InputError("give path=PATH to check files, or model=SPEC to check a model.")
+    status = _check_files(options.path, options) if options.path else 0
+    return status or max((_check_model(system, options.prices) for system in options.model), default=0)
+
+
+def _check_files(given: Path, options: Options) -> int:
     status = 0
-    for path in _files(options.path.expanduser()):
+    for path in _files(given.expanduser()):
         try:
-            _check_file(path, options.prompt)
+            with user_code(allowed=options.run_code):
+                _check_file(path, options.prompt)
+        except CodeNotRun as code:
+            print(
+                terminal_safe(
+                    f"{path}: valid as far as its code, {code}. To run that too, add run_code=true."
+                )
+            )
         except InputError as error:
             status = BAD_INPUT
             for problem in error.problems if isinstance(error, InvalidFields) else [str(error)]:

@@ -1,14 +1,14 @@
 """``python -m arena.run scenario=NAME_OR_FILE key=value ...``"""
 
 import gc
-import shlex
-import signal
 import sys
 from collections.abc import Sequence
 
 from arena.catalog.folders import available
 from arena.catalog.yaml_files import read_yaml
 from arena.cli.command import HELP_WORDS, STOPPED, complain, exit_status, parse_arguments, print_options
+from arena.cli.command_line import command_line
+from arena.core.cells import terminal_safe
 from arena.core.errors import InputError, suggest
 
 USAGE = """\
@@ -57,19 +57,19 @@ def _run(arguments: Sequence[str]) -> int:
     from arena.api import play
     from arena.cli.progress import LiveProgress
     from arena.cli.results import print_dry_run, print_results, print_shard
+    from arena.runner.event_loop import interrupt_on_sigterm
     from arena.runner.execute import rehearse
     from arena.runs.folder import load_run
 
     if settings.scenario.dry_run:
         print_dry_run(plan, rehearse(plan).dry_run)
         return 0
-    # Job schedulers and `kill` send SIGTERM; it ends a run as cleanly as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_sigterm()
     with LiveProgress() as progress:
         stop = play(plan, progress)
     if stop:
         complain(f"stopped: {stop.rstrip('.')}.\nWhat was finished is kept in {plan.folder}. Resume with:")
-        complain(f"  python -m arena.run {shlex.join(arguments)}")
+        print(terminal_safe(command_line("arena.run", arguments)), file=sys.stderr)
         return STOPPED
     if settings.scenario.shard:
         print_shard([argument for argument in arguments if not argument.startswith("shard=")])

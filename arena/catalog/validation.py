@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 from arena.catalog.field_notes import field_notes
 from arena.core.errors import InputError, suggest
-from arena.core.systems import without_secrets
+from arena.core.secrets import HIDDEN, public
 
 Location = tuple[str | int, ...]
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -46,7 +46,11 @@ def _cause(model: type[BaseModel], details: ErrorDetails, noun: str) -> str:
     message = details["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
     if not name:
         return f"{message}."
-    given = without_secrets(str(details["input"]))[:60]
+    given = (
+        HIDDEN
+        if {"parameters", "headers_env"} & set(names)
+        else str(public(details["input"], names[-1], True))[:60]
+    )
     if details["type"] == "string_type":
         message = "it should be text; put it in quotes"
     return f'{name} can\'t be "{given}": {message[:1].lower()}{message[1:]}.'

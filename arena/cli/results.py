@@ -1,8 +1,8 @@
 """What a run prints when it ends."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
+from arena.cli.command_line import command_line
 from arena.cli.tables import print_note, print_table
 from arena.core.cells import format_estimate
 from arena.core.labels import DIMENSIONS
@@ -99,7 +99,7 @@ def print_results(run: Run) -> None:
 
 def print_shard(arguments: Sequence[str]) -> None:
     print_note("This shard is finished. When all are, merge and score them with the command without shard=:")
-    print_note(f"  python -m arena.run {shlex.join(arguments)}")
+    print_note(command_line("arena.run", arguments))
 
 
 def print_dry_run(plan: Plan, dry_run: DryRun) -> None:

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from arena.core.frozen import MAY_CHANGE, Added, Frozen
+from arena.core.secrets import has_clear_login
 
 
 class Temperatures(Frozen):
@@ -45,11 +46,20 @@ class CallOptions(Frozen):
     """Longest wait before a retry, in seconds, whatever the server asks for."""
     patience: Annotated[float, MAY_CHANGE] = Field(default=20, ge=0)
     """Seconds of nothing but failures from a model before the run stops. If given, calls retry that long."""
+    moved: Annotated[bool | str, MAY_CHANGE] = Field(default=False, union_mode="left_to_right")
+    """True if a resumed run's models are the same ones at a new address."""
     reasoning_tokens: int = Field(default=4000, ge=0)
-    """Room for reasoning, added to the token cap of every call to a server."""
+    """Room for reasoning in the token cap of every call to a server. Raise it to redo truncated calls."""
     temperature: Annotated[Temperatures, Added(before={"propose": 1, "assess": 0, "react": 1})] = (
         Temperatures()
     )
     """For each step of a model persuader or persuadee, as temperature.propose=0.7."""
     request_version: Annotated[int, Added(before=1)] = Field(default=2, ge=1, le=2)
     """How models are asked. 1 is the first release's way, in which its runs resume."""
+
+    @field_validator("moved")
+    @classmethod
+    def _a_flag_or_a_url(cls, value: bool | str) -> bool | str:
+        if isinstance(value, str) and not ("://" in value and has_clear_login(value)):
+            raise ValueError("it should be true, or the earlier URL")
+        return value

@@ -1,15 +1,34 @@
 """A user's own class, function or task, named as package.module:Name."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from arena.core.errors import InputError, suggest
 from arena.core.spec import TYPED_KINDS
 
+_may_import: ContextVar[bool] = ContextVar("may_import", default=True)
+
+
+class CodeNotRun(Exception):
+    """It names Python code, at a time when none may run."""
+
+
+@contextmanager
+def user_code(allowed: bool) -> Iterator[None]:
+    token = _may_import.set(allowed)
+    try:
+        yield
+    finally:
+        _may_import.reset(token)
+
 
 def load_object(path: str, built_in: Iterable[str] = TYPED_KINDS) -> Any:
     """``built_in`` are the words that a mistyped module may have been meant as."""
+    if not _may_import.get():
+        raise CodeNotRun(path)
     module_name, _, name = path.partition(":")
     try:
         module = importlib.import_module(module_name)

@@ -91,3 +91,17 @@ def parse_spec(text: str) -> Spec:
     kind = TYPED_KINDS.get(public.partition(":")[0]) or _STORED_KINDS.get(public)
     other = Kind.OWN if names_python_object(text) else Kind.UNKNOWN
     return Spec(kind or other, public, url[0] if url else None)
+
+
+def split_specs(text: str) -> list[str]:
+    """The SPECs of a list. A comma in the password or the query of a URL is part of that URL."""
+    specs: list[str] = []
+    last_url = None
+    for part in text.split(","):
+        starts_a_spec = parse_spec(part.strip()).kind is not Kind.UNKNOWN or _URL_SUFFIX.search(part)
+        if last_url is not None and part and not starts_a_spec and ("@" in part or "?" in specs[last_url]):
+            specs[last_url:] = [",".join([*specs[last_url:], part])]
+        else:
+            last_url = len(specs) if "://" in part or ":" in part.partition("@")[2] else last_url
+            specs.append(part)
+    return specs

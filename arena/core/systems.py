@@ -1,20 +1,13 @@
 """A SPEC, and what a scenario can say about the system behind it."""
 
-import re
 from datetime import date
 from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from arena.core.frozen import COMMA_LIST, Frozen
-from arena.core.spec import Kind, Spec, parse_spec
-
-_URL_SECRETS = re.compile(r"(?<=://)[^/\s]*@|(?<=\S)\?[^\s,]*=[^\s,]*")
-
-
-def without_secrets(text: str) -> str:
-    """The text without the passwords and query strings of its URLs."""
-    return _URL_SECRETS.sub("", text) if "://" in text else text
+from arena.core.frozen import Frozen
+from arena.core.secrets import without_secrets as without_secrets
+from arena.core.spec import Kind, Spec, parse_spec, split_specs
 
 
 class System(Frozen):
@@ -26,6 +19,8 @@ class System(Frozen):
     """Its name in every output. Default: the SPEC without its URL."""
     key_env: str | None = None
     """The environment variable that holds its API key."""
+    headers_env: dict[str, str] = Field(default_factory=dict)
+    """Further HTTP headers, each with the environment variable that holds its value."""
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     """Extra fields for every request, such as reasoning_effort."""
     family: str | None = None
@@ -59,4 +54,10 @@ class System(Frozen):
         return self.parsed.name if self.kind is Kind.BASELINE else None
 
 
-Systems = Annotated[tuple[System, ...], COMMA_LIST]
+def _as_systems(value: Any) -> Any:
+    if isinstance(value, str):
+        return [spec.strip() for spec in split_specs(value) if spec.strip()]
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Systems = Annotated[tuple[System, ...], BeforeValidator(_as_systems)]

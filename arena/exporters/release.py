@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from arena.analysis.samples import COLUMNS, sample_rows
+from arena.core import secrets
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.exporters.withholding import (
@@ -77,7 +78,10 @@ def _descriptions(run: Run, withhold: bool) -> tuple[dict[str, str], list[str]]:
     files = {}
     for name, record in (("manifest.json", manifest.model_copy(update=public)), ("summary.json", summary)):
         kept = record.model_copy(update={"tables": tuple(t for t in record.tables if t not in dropped)})
-        files[name] = json.dumps(_public(kept.model_dump(mode="json")), indent=2, ensure_ascii=False) + "\n"
+        files[name] = (
+            json.dumps(_public(secrets.public(kept.model_dump(mode="json"))), indent=2, ensure_ascii=False)
+            + "\n"
+        )
     return files, [table.key for table in dropped]
 
 

@@ -14,6 +14,7 @@ from arena.llm.prices import Price
 
 FILE_NAME = "calls.sqlite"
 MOUNTS = Path("/proc/self/mounts")
+TABLE_NAMES = ("texts", "batches", "batched", "calls")
 UNSETTLED = ("transport_error", "budget")
 SETTLED = f"status NOT IN {UNSETTLED}"
 """The calls that a resumed run does not make again."""
@@ -118,7 +119,7 @@ class CallLog:
     def absorb(self, other: Path) -> None:
         """Take in another log's calls. Of two with one key, an answered one stays."""
         with reading(other) as source:
-            for table in ("texts", "batches", "batched", "calls"):
+            for table in TABLE_NAMES:
                 rows = source.execute(f"SELECT * FROM {table}")
                 columns = ", ".join(column[0] for column in rows.description)
                 marks = ", ".join("?" * len(rows.description))
@@ -164,6 +165,12 @@ def columns_of(log: sqlite3.Connection) -> list[str]:
     return [name for _, name, *_ in log.execute("PRAGMA table_info(calls)")]
 
 
+def is_of_first_release(folder: Path) -> bool:
+    """Whether the folder has a log, and no later release has written to it."""
+    with reading(folder) as log:
+        return (folder / FILE_NAME).exists() and _ADDED_COLUMNS[0] not in columns_of(log)
+
+
 def on_a_network(file: Path) -> bool:
     """Whether Linux has the file on a file system that several machines share."""
     mounts = (
@@ -183,7 +190,9 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
         with closing(_read_only(file)) as connection:
             yield connection
     except sqlite3.Error as error:
-        raise InputError(f"{file}: the call log can't be read ({error}).") from None
+        raise InputError(
+            f"{file}: the call log can't be read ({error}). Repeat the run's command to recover it."
+        ) from None
 
 
 def _read_only(file: Path) -> sqlite3.Connection:

@@ -1,8 +1,9 @@
 """The Model that agents hold: it replays a call from the log, or else pays for it once and logs it."""
 
 import asyncio
-import hashlib
 import json
+import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,14 +16,16 @@ from arena.core.call_path import current_path
 from arena.core.calls import Completion, Message, Model, Request
 from arena.core.errors import ANSWERED, Pending, RunStopped
 from arena.llm.api.endpoint import Halt
-from arena.llm.call_log import UNSETTLED, CallLog, PlannedCall
+from arena.llm.asking import SECOND_ASK
+from arena.llm.call_log import SETTLED, UNSETTLED, CallLog, PlannedCall
+from arena.llm.identity import Earlier, Identity, key_of, luck_of, text_hash
 from arena.llm.lengths import most_tokens
 from arena.llm.limits import Budget, Meter
 from arena.llm.parsing import well_formed
 from arena.llm.prices import Price
 
 GRACE_SECONDS = 2.0
-"""How long a run that is ending waits for answers that are already paid for."""
+"""How long a run that is ending waits for calls that cost nothing."""
 
 
 @dataclass
@@ -31,13 +34,15 @@ class Backend:
 
     spec: str
     """Without URL."""
-    identity: str
-    """All that decides its answers, besides the request."""
+    identities: list[Identity]
+    """Today's, and then those that its calls had in earlier sittings."""
     recipient: str
     model: Model
     price: Price | None
     cap: Callable[[Request], int]
     batched: bool = False
+    is_users: bool = False
+    """A class of the user's, which may be paying for any call that it holds."""
     dearest: float = 0.0
     reserved: bool = False
 
@@ -77,14 +82,14 @@ def entry_for(line: Backend, role: str, request: Request) -> tuple[PlannedCall, 
     )
     path = well_formed(current_path())
     # The seed leaves out the back end, so that a server gives the same answers at any address.
-    luck = _hash(f"{path}\n{asked}")
-    key = _hash(f"{line.identity}\n{luck}")[:32]
+    luck = luck_of(path, asked)
+    key = key_of(line.identities[0], luck)
     return PlannedCall(key, path, role, line.spec, asked, texts), int(luck[:8], 16) >> 1
 
 
 @lru_cache(maxsize=1024)
 def _text_id(text: str) -> str:
-    return _hash(text)[:20]
+    return text_hash(text)[:20]
 
 
 @lru_cache(maxsize=64)
@@ -93,16 +98,14 @@ def _schema_text(quick_json: bytes) -> str:
     return json.dumps(json.loads(quick_json))
 
 
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-
-
 class Ledger:
     """The log, the budget and the calls in flight, which all of a run's models share."""
 
-    def __init__(self, options: CallOptions, log: CallLog, lines: Callable[[], list[Backend]]) -> None:
+    def __init__(
+        self, options: CallOptions, log: CallLog, lines: Callable[[], list[Backend]], earlier: Earlier
+    ) -> None:
         self.log, self.halt, self.meter = log, Halt(), Meter()
-        self._options, self._lines = options, lines
+        self._options, self._lines, self._earlier = options, lines, earlier
         self._budget = Budget(self.meter, options.max_usd, options.max_calls)
         self._in_flight: dict[str, asyncio.Task[Completion]] = {}
         self._refused: dict[tuple[str, str, str], list[str]] = {}
@@ -114,7 +117,7 @@ class Ledger:
         entry, seed = entry_for(line, role, request)
         call = self._in_flight.get(entry.key)
         if call is None:
-            if logged := self.log.find(entry.key):
+            if logged := self._find(line, entry):
                 return logged
             self.halt.check()
             call = asyncio.create_task(self._call(line, entry, replace(request, key=entry.key, seed=seed)))
@@ -123,11 +126,31 @@ class Ledger:
         # A caller may be cancelled; the answer is paid for, and another caller may be waiting for it.
         return await asyncio.shield(call)
 
-    async def aclose(self) -> None:
+    def _find(self, line: Backend, entry: PlannedCall) -> Completion | None:
+        if (logged := self.log.find(entry.key)) or len(line.identities) == 1:
+            return logged
+        luck, was_last_ask = luck_of(entry.path, entry.request), entry.path.endswith(f"/{SECOND_ASK}")
+        for identity in line.identities[1:]:
+            logged = self.log.find(key_of(identity, luck))
+            if logged and not (identity.had_less_room and was_last_ask and logged.status == "truncated"):
+                return logged
+        failed = [(key_of(identity, luck),) for identity in line.identities[1:]]
+        self.log.write((f"DELETE FROM calls WHERE key = ? AND NOT {SETTLED}", failed))
+        return None
+
+    async def aclose(self, seconds: float) -> None:
+        """Waits up to this long for the answers that are being paid for."""
         self.halt.stop("The run has ended.")
         if calls := list(self._in_flight.values()):
             try:
+                deadline = time.monotonic() + seconds
                 await asyncio.wait(calls, timeout=GRACE_SECONDS)
+                if paid := self.halt.on_the_wire:
+                    waiting = f"Waiting up to {seconds:g} s for {paid} paid answers. Ctrl-C gives them up."
+                    logging.getLogger("arena").warning(waiting)
+                while self.halt.on_the_wire and time.monotonic() < deadline:
+                    await asyncio.wait(calls, timeout=0.05)
+                await asyncio.sleep(0)
             finally:
                 for call in calls:
                     call.cancel()
@@ -143,6 +166,8 @@ class Ledger:
             if line.price:
                 self.log.reprice(line.spec, line.price)
         self.log.add_spending_to(self.meter)
+        self.meter.calls += self._earlier.calls
+        self.meter.known_usd += self._earlier.usd
         for key, usd in self.log.read("SELECT key, usd FROM batched"):
             self._budget.owe(key, usd)
         self._opened = True
@@ -160,7 +185,11 @@ class Ledger:
             raise
         try:
             self.halt.check()
-            completion = _graded(await line.model.complete(request), request)
+            self.halt.on_the_wire += line.is_users
+            try:
+                completion = _graded(await line.model.complete(request), request)
+            finally:
+                self.halt.on_the_wire -= line.is_users
             if completion.status in UNSETTLED:
                 raise Pending(completion.detail)
             usd = line.usd(completion)

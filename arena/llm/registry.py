@@ -4,6 +4,7 @@ import json
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.core.call_options import CallOptions
 from arena.core.calls import Model, Request
@@ -20,6 +21,7 @@ from arena.llm.api.provider import Provider
 from arena.llm.api.served import ServedModel
 from arena.llm.call_log import CallLog
 from arena.llm.dry_run import DryRun
+from arena.llm.identity import Earlier, Identity, own_identities, place_of, served_identities
 from arena.llm.logged import Backend, BookedModel, Ledger
 from arena.llm.prices import EXAMPLE, Price, listed_price, load_prices
 
@@ -29,24 +31,35 @@ _KINDS = [kind.value.word for kind in Kind if kind.is_back_end]
 _OWN_FIELDS = ("model", "messages", "system", "stream", "n")
 
 
+class Served(NamedTuple):
+    system: System
+    url: str
+
+
 class ModelRegistry:
     """Nothing is imported, downloaded or written before the first call."""
 
-    def __init__(self, options: CallOptions, folder: Path | None) -> None:
-        self._options = options
-        self._lines: dict[tuple[str, str | None, str], Backend] = {}
+    def __init__(self, options: CallOptions, folder: Path | None, earlier: Earlier | None = None) -> None:
+        self._options, self._earlier = options, earlier or Earlier()
+        self.served: dict[str, Served] = {}
+        """By role and name."""
+        self._lines: dict[str, Backend] = {}
         self._endpoints: dict[str, Endpoint] = {}
         self._providers: dict[Address, Provider] = {}
         self._in_process: dict[str, Model] = {}
-        self._ledger = Ledger(options, CallLog(folder), lambda: list(self._lines.values()))
+        self._ledger = Ledger(options, CallLog(folder), lambda: list(self._lines.values()), self._earlier)
         self.meter = self._ledger.meter
         self.dry_run = DryRun()
         """Filled by a dry run."""
 
     def model(self, system: System, role: str) -> Model:
         """The model behind a SPEC, with its cost booked under the role; or InputError."""
-        name = system.spec, system.key_env, json.dumps(system.parameters, sort_keys=True)
+        name = json.dumps(
+            [system.spec, system.key_env, system.headers_env, system.parameters], sort_keys=True
+        )
         line = self._lines[name] = self._lines.get(name) or self._line(system)
+        if system.kind in _PROVIDERS:
+            self._follow(line, system, place_of(system, role))
         if self._options.max_usd and line.price is None:
             raise InputError(
                 f'max_usd needs the price of "{line.spec}". Put this line in prices.yaml, '
@@ -54,6 +67,14 @@ class ModelRegistry:
             )
         accounts = self.dry_run if self._options.dry_run else self._ledger
         return BookedModel(accounts.complete, line, role)
+
+    def _follow(self, line: Backend, system: System, place: str) -> None:
+        url = address_of(system, needs_key=False).url
+        while self.served.setdefault(place, Served(system, url)).url != url:
+            place += "+"  # two judges may have one name
+        urls = (url, *self._earlier.addresses.get(place, ()))
+        rooms = (self._options.reasoning_tokens, *self._earlier.reasoning_tokens)
+        line.identities = list(dict.fromkeys((*line.identities, *served_identities(system, urls, rooms))))
 
     @property
     def endpoints(self) -> int:
@@ -65,11 +86,11 @@ class ModelRegistry:
         """Of the models that have been asked for, in any role."""
         return list(dict.fromkeys(line.spec for line in self._lines.values()))
 
-    async def aclose(self) -> None:
+    async def aclose(self, seconds: float = 0) -> None:
         if self._options.dry_run:
             return
         try:
-            await self._ledger.aclose()
+            await self._ledger.aclose(seconds)
             for part in (*(line.model for line in self._lines.values()), *self._providers.values()):
                 if hasattr(part, "aclose"):
                     await part.aclose()
@@ -97,9 +118,9 @@ class ModelRegistry:
                 f'"{spec}" runs in this process and takes no URL. For a server, write openai:NAME@URL.'
             )
         if kind not in _IN_PROCESS:
-            identity = json.dumps([spec, system.parameters], sort_keys=True)
+            own, recipient = _own_model(system), f"wherever {spec} sends it"
             return Backend(
-                spec, identity, f"wherever {spec} sends it", _own_model(system), self._price(spec), _cap
+                spec, own_identities(system), recipient, own, self._price(spec), _cap, is_users=True
             )
         if system.parameters:
             raise InputError(f'"{spec}" runs in this process and takes no parameters. Remove them.')
@@ -111,7 +132,9 @@ class ModelRegistry:
         free = Price(input=0, output=0)
         weights = getattr(self._in_process[spec], "weights", None)
         identity = f"{spec}@{weights}" if weights else spec
-        return Backend(spec, identity, "nobody: it runs on this machine", self._in_process[spec], free, _cap)
+        return Backend(
+            spec, [Identity(identity)], "nobody: it runs on this machine", self._in_process[spec], free, _cap
+        )
 
     def _served(self, system: System, spec: str) -> Backend:
         options, address = self._options, address_of(system, needs_key=not self._options.dry_run)
@@ -126,12 +149,9 @@ class ModelRegistry:
         )
         kind = BatchedModel if options.batch else ServedModel
         model = kind(system, address, self._providers[address], endpoint)
-        identity = json.dumps(
-            [address.url, spec, system.parameters, options.reasoning_tokens], sort_keys=True
-        )
         recipient = address.url + (f", with the key in {address.key_env}" if address.key else "")
         price = self._price(spec) or listed_price(address.provider, system.parsed.name, address.url)
-        line = Backend(spec, identity, recipient, model, price, model.cap, options.batch)
+        line = Backend(spec, [], recipient, model, price, model.cap, options.batch)
         if isinstance(model, BatchedModel):
             model.keep(BatchAccounts(self._ledger.log, self.meter, line.most_usd))
         return line

@@ -10,8 +10,9 @@ from pydantic import JsonValue
 from arena.core.errors import InputError
 from arena.core.frozen import Added
 from arena.core.scenario import Scenario
+from arena.llm.call_log import is_of_first_release
+from arena.runner.record import stored_manifest
 from arena.runner.settings import Settings
-from arena.runs.episodes import read_manifest
 
 
 def values_before(options: type[Scenario]) -> dict[str, JsonValue]:
@@ -33,7 +34,9 @@ def as_begun(settings: Settings, folders: list[Path]) -> Iterator[Settings]:
     seen = [{key: current[key] for key in renewed}]
     for folder in folders if renewed else ():
         with suppress(InputError):
-            stored = read_manifest(folder).settings
+            if (manifest := stored_manifest(folder)) is None and not is_of_first_release(folder):
+                continue
+            stored = manifest.settings if manifest else {}
             if (values := {key: stored.get(key, before) for key, before in renewed.items()}) not in seen:
                 seen.append(values)
                 yield replace(settings, scenario=options.model_validate({**dict(scenario), **values}))

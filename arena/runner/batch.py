@@ -12,11 +12,15 @@ from arena.core.episode import Episode, Node
 from arena.core.errors import Pending, RunStopped
 from arena.core.systems import System, without_secrets
 from arena.llm.registry import ModelRegistry
+from arena.runner.event_loop import terminated
 from arena.runner.plan import Job, Plan
 from arena.runs.atomic import write_atomically
 
 PASSES = 2
 """An episode whose call never got through has one more try, after the others."""
+CTRL_C_SECONDS = 15
+"""How long a person waits for the answers in flight. A scheduler waits as long as it sees fit."""
+MOST_POSTS_NAMED = 5
 MAX_EPISODES_IN_A_BATCH = 20_000
 
 
@@ -67,7 +71,7 @@ async def play_jobs(
     casts = [by_name[entrant.name] for entrant in plan.manifest.entrants]
     waiting = deque((job, 1) for job in jobs)
     stops: list[Exception] = []
-    pending: list[Pending] = []
+    pending: list[tuple[Job, Pending]] = []
 
     async def work() -> None:
         while waiting and not stops:
@@ -81,7 +85,7 @@ async def play_jobs(
                 if tries < PASSES:
                     waiting.append((job, tries + 1))
                 else:
-                    pending.append(failure)
+                    pending.append((job, failure))
             except Exception as error:  # the other workers still finish, and log, what is being paid for
                 stops.append(error)
             await asyncio.sleep(0)  # agents that never wait would otherwise hold off Ctrl-C
@@ -91,10 +95,15 @@ async def play_jobs(
         at_once = _episodes_at_once(plan, models, switchboard.endpoints)
         await asyncio.gather(*(work() for _ in range(min(len(jobs), at_once))))
     finally:
-        await switchboard.aclose()
+        await switchboard.aclose(scenario.timeout if terminated.is_set() else CTRL_C_SECONDS)
     if faults := [error for error in stops if not isinstance(error, RunStopped)]:
         raise faults[0]
-    return next((str(error) for error in (*stops, *pending)), None)
+    if stops or not pending:
+        return str(stops[0]) if stops else None
+    posts = sorted({job.case.post.id for job, _ in pending})
+    few = len(posts) <= MOST_POSTS_NAMED and len(posts) < len({case.post.id for case in plan.cases})
+    advice = f"\nIf it always ends so, go on without these posts, counted: leave_out={','.join(posts)}"
+    return str(pending[0][1]) + (advice if few else "")
 
 
 def _episodes_at_once(plan: Plan, models: Sequence[Model], endpoints: int) -> int:

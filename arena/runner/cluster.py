@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.core.errors import InputError
+from arena.llm.identity import Earlier
 from arena.runner.batch import Unwatched, Watcher
 from arena.runner.event_loop import run_to_end
 from arena.runner.plan import Plan
@@ -28,12 +29,12 @@ def check_cluster(address: str) -> None:
         raise InputError('cluster= needs Dask. Install the extra, from a clone: pip install ".[cluster]"')
 
 
-def _play_on_worker(plan: Plan, shard: Shard) -> str | None:
+def _play_on_worker(plan: Plan, shard: Shard, earlier: Earlier) -> str | None:
     with locked(shard.folder(plan.folder), LOCK_SECONDS):
-        return run_to_end(play_shard(plan, shard, Unwatched()))
+        return run_to_end(play_shard(plan, shard, earlier, Unwatched()))
 
 
-async def play_on_cluster(plan: Plan, address: str, watcher: Watcher) -> str | None:
+async def play_on_cluster(plan: Plan, address: str, earlier: Earlier, watcher: Watcher) -> str | None:
     from distributed import Client, KilledWorker, LocalCluster
 
     target: Any = address
@@ -49,7 +50,9 @@ async def play_on_cluster(plan: Plan, address: str, watcher: Watcher) -> str | N
         )
     try:
         async with Client(target, timeout=CONNECT_SECONDS, asynchronous=True, set_as_default=False) as client:
-            return await _play_shards(client, replace(plan, folder=Path.cwd() / plan.folder), watcher)
+            return await _play_shards(
+                client, replace(plan, folder=Path.cwd() / plan.folder), earlier, watcher
+            )
     except (OSError, KilledWorker) as error:
         return f"the cluster at {address} failed: {error}"
     finally:
@@ -57,13 +60,13 @@ async def play_on_cluster(plan: Plan, address: str, watcher: Watcher) -> str | N
             await target.close()
 
 
-async def _play_shards(client: Any, plan: Plan, watcher: Watcher) -> str | None:
+async def _play_shards(client: Any, plan: Plan, earlier: Earlier, watcher: Watcher) -> str | None:
     """One shard for each worker. Dask sends a dead worker's shard to another, which replays its log."""
     workers = len(await client.nthreads())
     if not workers:
         return "the cluster has no worker"
     shards = [Shard(number + 1, workers) for number in range(workers)]
-    futures = [client.submit(_play_on_worker, plan, shard, pure=False) for shard in shards]
+    futures = [client.submit(_play_on_worker, plan, shard, earlier, pure=False) for shard in shards]
     stops = asyncio.ensure_future(client.gather(futures))
     left = len(plan.unfinished())
     while not stops.done():

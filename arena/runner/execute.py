@@ -1,6 +1,7 @@
 """Carrying out a plan in its folder: in this process, as one shard, or on a cluster."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from arena.core.errors import InputError
 from arena.llm.registry import ModelRegistry
@@ -8,14 +9,17 @@ from arena.runner.batch import Unwatched, Watcher, play_jobs
 from arena.runner.cluster import LOCK_SECONDS, check_cluster, play_on_cluster
 from arena.runner.event_loop import run_to_end
 from arena.runner.plan import Plan
-from arena.runner.resume import resumed_manifest
-from arena.runner.shards import Shard, merge_shards, play_shard
-from arena.runs.folder import locked, write_manifest
+from arena.runner.record import Record, logged_spending
+from arena.runner.resume import begin_sitting, keep
+from arena.runner.shards import Shard, mend, merge_shards, other_divisions, play_shard, resting, shard_folders
+from arena.runs.folder import locked
 from arena.runs.sampling import sampling_table
 from arena.runs.usage import read_usage
 
-SHARD_START_SECONDS = 20
+SHARD_START_SECONDS = 120
 """The shards of a job array start together, and take turns at the manifest."""
+OWN_LOCK_SECONDS = 5
+"""A shard that is starting may be looking at this one's log."""
 
 
 def rehearse(plan: Plan, episodes: int | None = None) -> ModelRegistry:
@@ -38,13 +42,18 @@ def _check(plan: Plan) -> None:
 def execute_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:
     """Returns why some of the shard's episodes are pending, if any are."""
     _check(plan)
-    with locked(plan.folder, SHARD_START_SECONDS):
-        write_manifest(
-            plan.folder, resumed_manifest(plan.folder, type(plan.settings.scenario), plan.manifest)
-        )
-    with locked(shard.folder(plan.folder)):
+    with locked(plan.folder, SHARD_START_SECONDS), resting(other_divisions(plan.folder, shard)):
+        mend(plan.folder)
+        for folder in shard_folders(plan.folder):
+            with suppress(InputError), resting([folder]):  # one that is playing has mended its own
+                pass
+        record = begin_sitting(plan)
+    with locked(shard.folder(plan.folder), OWN_LOCK_SECONDS):
         watcher.begin(plan, len(shard.jobs(plan)))
-        return run_to_end(play_shard(plan, shard, watcher))
+        try:
+            return run_to_end(play_shard(plan, shard, record.earlier, watcher))
+        except KeyboardInterrupt:
+            return "interrupted"
 
 
 def execute(plan: Plan, watcher: Watcher, finish: Callable[[], None]) -> str | None:
@@ -52,21 +61,26 @@ def execute(plan: Plan, watcher: Watcher, finish: Callable[[], None]) -> str | N
     scenario = plan.settings.scenario
     _check(plan)
     with locked(plan.folder):
-        manifest = resumed_manifest(plan.folder, type(scenario), plan.manifest)
         merge_shards(plan.folder)
-        write_manifest(plan.folder, manifest)
+        record = begin_sitting(plan)
         jobs = plan.unfinished()
         watcher.begin(plan, len(jobs))
         try:
             if scenario.cluster and jobs:
-                stop = run_to_end(play_on_cluster(plan, scenario.cluster, watcher))
+                stop = run_to_end(play_on_cluster(plan, scenario.cluster, record.earlier, watcher))
             else:
-                stop = run_to_end(play_jobs(plan, jobs, ModelRegistry(scenario, plan.folder), watcher))
+                registry = ModelRegistry(scenario, plan.folder, record.earlier)
+                stop = run_to_end(play_jobs(plan, jobs, registry, watcher))
         except KeyboardInterrupt:
             stop = "interrupted"
         merge_shards(plan.folder, LOCK_SECONDS)
-        tables = (*manifest.tables, *filter(None, [sampling_table(plan.folder)]))
-        learnt = {"models": read_usage(plan.folder).models, "tables": tables}
-        write_manifest(plan.folder, manifest.model_copy(update=learnt))
+        _end_sitting(plan, record)
         finish()
     return stop
+
+
+def _end_sitting(plan: Plan, record: Record) -> None:
+    tables = (*record.manifest.tables, *filter(None, [sampling_table(plan.folder)]))
+    manifest = record.manifest.model_copy(update={"models": read_usage(plan.folder).models, "tables": tables})
+    spent = logged_spending([plan.folder]) + record.lost
+    keep(plan.folder, record.model_copy(update={"manifest": manifest, "spent": spent}))

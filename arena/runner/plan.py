@@ -3,13 +3,12 @@
 import glob
 import platform
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
 
 from arena.agents.resources import Resources
 from arena.agents.templates import check_overrides, override_notes
@@ -17,15 +16,16 @@ from arena.core import labels
 from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.manifest import Entrant, Manifest
+from arena.core.secrets import public
 from arena.core.spec import Kind
-from arena.core.systems import without_secrets
-from arena.llm.registry import ModelRegistry
+from arena.llm.registry import ModelRegistry, Served
 from arena.runner.added_keys import as_begun, values_before
-from arena.runner.resume import fixed_settings
+from arena.runner.changes import changes, fixed_settings, with_stored_entrants
+from arena.runner.record import read_record, stored_manifest
 from arena.runner.settings import Settings
 from arena.runner.trained_posts import check_trained_posts
 from arena.runs.cards import stored_cards
-from arena.runs.episodes import entrant_folder, episode_file, finished_files, read_manifest
+from arena.runs.episodes import entrant_folder, episode_file, finished_files
 from arena.tasks.protocol import Case, Cast
 
 RUNS = Path("runs")
@@ -50,6 +50,7 @@ class Plan:
     cases: Sequence[Case]
     manifest: Manifest
     folder: Path
+    served: Mapping[str, Served] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -83,8 +84,8 @@ def make_plan(settings: Settings) -> Plan:
 
 
 def _predates_a_key(plan: Plan) -> bool:
-    stored = read_manifest(plan.folder)
-    return not values_before(type(plan.settings.scenario)).keys() <= stored.settings.keys()
+    stored = stored_manifest(plan.folder)
+    return not stored or not values_before(type(plan.settings.scenario)).keys() <= stored.settings.keys()
 
 
 def _plan(settings: Settings) -> Plan:
@@ -115,9 +116,9 @@ def _plan(settings: Settings) -> Plan:
         task=scenario.task,
         track=task.track,
         synthetic=synthetic,
-        settings=_public(scenario.model_dump(mode="json")),
+        settings=public(scenario.model_dump(mode="json")),
         entrants=tuple(
-            Entrant.model_validate(_public(entrant.model_dump(mode="json"))) for entrant in entrants
+            Entrant.model_validate(public(entrant.model_dump(mode="json"))) for entrant in entrants
         ),
         cases={case.id: digest(case.model_dump(mode="json", exclude_defaults=True)) for case in cases.items},
         hashes=hashes,
@@ -130,7 +131,11 @@ def _plan(settings: Settings) -> Plan:
         started=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     folder = scenario.out.expanduser() if scenario.out else _default_folder(settings, manifest)
-    return Plan(settings, cases.items, manifest, folder)
+    with suppress(InputError):  # a damaged manifest is named when the run starts
+        if stored := stored_manifest(folder):
+            record = read_record(folder)
+            manifest = with_stored_entrants(stored, manifest, record.entrants if record else ())
+    return Plan(settings, cases.items, manifest, folder, board.served)
 
 
 def _entrants(casts: Sequence[Cast]) -> list[Entrant]:
@@ -143,14 +148,6 @@ def _entrants(casts: Sequence[Cast]) -> list[Entrant]:
 
 def _repeated(names: Sequence[str]) -> str | None:
     return next((name for name, count in Counter(names).items() if count > 1), None)
-
-
-def _public(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _public(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_public(each) for each in value]
-    return without_secrets(value) if isinstance(value, str) else value
 
 
 def _labels_hash() -> str:
@@ -172,4 +169,16 @@ def _default_folder(settings: Settings, manifest: Manifest) -> Path:
     fixed = fixed_settings(type(settings.scenario), manifest)
     before = values_before(type(settings.scenario))
     fixed = {key: value for key, value in fixed.items() if key not in before or value != before[key]}
-    return RUNS / f"{settings.name}-{digest(fixed, manifest.hashes, entrants)[:8]}"
+    named = RUNS / f"{settings.name}-{digest(fixed, manifest.hashes, entrants)[:8]}"
+    namesakes = [] if named.exists() else sorted(RUNS.glob(f"{glob.escape(settings.name)}-????????"))
+    return next((folder for folder in namesakes if _holds_the_same_run(folder, settings, manifest)), named)
+
+
+def _holds_the_same_run(folder: Path, settings: Settings, planned: Manifest) -> bool:
+    """Its name may come from other paths to the same files, or from other addresses."""
+    with suppress(InputError):
+        if stored := stored_manifest(folder):
+            alike = [e.name for e in stored.entrants] == [e.name for e in planned.entrants]
+            alike = alike and planned.hashes.keys() <= stored.hashes.keys()
+            return alike and not any(changes(type(settings.scenario), stored, planned))
+    return False

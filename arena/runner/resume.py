@@ -1,48 +1,87 @@
-"""Whether a plan may go on in a folder that already holds a run."""
+"""Readying a folder for one more sitting: it recovers what it can, and never mixes two runs."""
 
-import json
-from collections.abc import Iterator
+import logging
+from itertools import count
 from pathlib import Path
 
-from pydantic import JsonValue
-
 from arena.core.errors import InputError
-from arena.core.frozen import MAY_CHANGE
 from arena.core.manifest import Manifest
-from arena.core.scenario import Scenario
+from arena.llm.asking import SECOND_ASK
+from arena.llm.call_log import reading
+from arena.runner import moves
 from arena.runner.added_keys import values_before
-from arena.runs.episodes import MANIFEST, read_manifest
-from arena.runs.usage import read_usage
+from arena.runner.changes import changes
+from arena.runner.changes import fixed_settings as fixed_settings
+from arena.runner.plan import Plan
+from arena.runner.record import (
+    Record,
+    logged_spending,
+    read_record,
+    stored_manifest,
+    summarised_spending,
+    write_record,
+)
+from arena.runner.shards import log_folders
+from arena.runs.episodes import MANIFEST, episode_file
+from arena.runs.folder import write_manifest
 
 OUTPUTS = ("summary.json", "samples.csv", "report.html")
 
 
-def fixed_settings(options: type[Scenario], manifest: Manifest) -> dict[str, JsonValue]:
-    """The settings that shape results. The data counts by its hash, so the file is free to move."""
-    free = {name for name, field in options.model_fields.items() if MAY_CHANGE in field.metadata} | {"data"}
-    return {
-        key: value for key, value in (values_before(options) | manifest.settings).items() if key not in free
-    }
+def begin_sitting(plan: Plan) -> Record:
+    """Write the manifest to go on under. Refuses when something that shapes results has changed."""
+    folder, scenario = plan.folder, plan.settings.scenario
+    stored, before = stored_manifest(folder), read_record(folder)
+    if stored is None:
+        _start_without_a_manifest(folder)
+    logged = logged_spending(log_folders(folder))
+    lost = (before.spent if before else summarised_spending(folder)).beyond(logged)
+    lost = before.lost if before and before.lost.calls >= lost.calls else lost
+    manifest, known, room = plan.manifest, {}, scenario.reasoning_tokens
+    rooms: tuple[int, ...] = ()
+    has_episodes = any(folder.glob("episodes/*/*.json"))
+    if stored and (logged.calls or has_episodes or (folder / "shards").is_dir()):
+        # With the manifest and the episodes deleted, nothing is left that could be mixed.
+        manifest = _resumed(plan, stored) if has_episodes or (folder / MANIFEST).exists() else manifest
+        known = before.addresses if before else moves.unrecorded(folder, stored, plan.served, scenario.moved)
+        room = int(str(stored.settings.get("reasoning_tokens", scenario.reasoning_tokens)))
+        rooms = before.reasoning_tokens if before else ()
+    addresses = moves.followed(folder, known, plan.served, scenario.moved)
+    if stored and room < scenario.reasoning_tokens:
+        _forget_truncated_episodes(plan, stored.cases | manifest.cases)
+    if lost.calls:
+        note = (
+            f"{lost.calls:,} answered calls were lost from the call log. They count against max_calls and, "
+            "as far as their cost is known, max_usd, but are missing from the counts of calls and tokens."
+        )
+        manifest = manifest.model_copy(update={"notes": (*manifest.notes, note)})
+    record = Record(
+        manifest=manifest,
+        addresses=addresses,
+        entrants=tuple(
+            {e.name: e for e in (*(before.entrants if before else ()), *manifest.entrants)}.values()
+        ),
+        reasoning_tokens=tuple(dict.fromkeys((scenario.reasoning_tokens, room, *rooms))),
+        spent=logged + lost,
+        lost=lost,
+    )
+    keep(folder, record)
+    return record
 
 
-def resumed_manifest(folder: Path, options: type[Scenario], planned: Manifest) -> Manifest:
-    """The manifest to go on under. Refuses when something that shapes results has changed, and names it."""
-    if not (folder / MANIFEST).exists():
-        if not (folder / "episodes").is_dir() and (taken := [n for n in OUTPUTS if (folder / n).exists()]):
-            raise InputError(
-                f"{folder} is no run folder, and its {taken[0]} would be lost. Give another out=."
-            )
-        return planned
-    stored = read_manifest(folder)
-    if not _holds_work(folder):
-        return planned
-    if change := next(_changes(options, stored, planned), None):
-        raise InputError(f"{folder} can't be resumed: {change}. Put it back, or give another out=.")
+def keep(folder: Path, record: Record) -> None:
+    write_record(folder, record)
+    write_manifest(folder, record.manifest)
+
+
+def _resumed(plan: Plan, stored: Manifest) -> Manifest:
+    options, planned = type(plan.settings.scenario), plan.manifest
+    if change := next(changes(options, stored, planned), None):
+        raise InputError(f"{plan.folder} can't be resumed: {change}. Put it back, or give another out=.")
     # It goes on lacking the keys that it was begun without, so that the same command finds it again.
     lacked = values_before(options).keys() - stored.settings.keys()
-    settings = {key: value for key, value in planned.settings.items() if key not in lacked}
     kept = {
-        "settings": settings,
+        "settings": {key: value for key, value in planned.settings.items() if key not in lacked},
         "started": stored.started,
         "models": stored.models,
         "hashes": stored.hashes | planned.hashes,
@@ -50,38 +89,29 @@ def resumed_manifest(folder: Path, options: type[Scenario], planned: Manifest) -
     return planned.model_copy(update=kept)
 
 
-def _holds_work(folder: Path) -> bool:
-    paid = bool(read_usage(folder).by_role)
-    return paid or any(folder.glob("episodes/*/*.json")) or (folder / "shards").is_dir()
-
-
-def _shown(value: JsonValue) -> str:
-    if isinstance(value, list):
-        return ",".join(map(_shown, value)) or "nothing"
-    if isinstance(value, dict) and "spec" in value:
-        return f"{value['spec']} {json.dumps(value['parameters']) if value.get('parameters') else ''}".strip()
-    return value if isinstance(value, str) else json.dumps(value)
-
-
-def _changes(options: type[Scenario], stored: Manifest, planned: Manifest) -> Iterator[str]:
-    if stored.task != planned.task:
-        yield f"scenario was {stored.scenario} and is now {planned.scenario}"
-    for key, value in fixed_settings(options, planned).items():
-        # A key that the stored run lacks came with a later release.
-        default = options.model_fields[key].get_default(call_default_factory=True)
-        before = (values_before(options) | stored.settings).get(
-            key, json.loads(json.dumps(default, default=str))
+def _start_without_a_manifest(folder: Path) -> None:
+    episodes = folder / "episodes"
+    if not episodes.is_dir() and (taken := [name for name in OUTPUTS if (folder / name).exists()]):
+        raise InputError(f"{folder} is no run folder, and its {taken[0]} would be lost. Give another out=.")
+    if any(episodes.glob("*/*.json")):
+        aside = next(path for n in count(1) if not (path := folder / f"episodes-set-aside-{n}").exists())
+        episodes.rename(aside)
+        episodes.mkdir()
+        logging.getLogger("arena").warning(
+            f"warning: with no manifest, the settings of the stored episodes are unknown. They are now in "
+            f"{aside}, and are played again from the call log."
         )
-        if before != value:
-            yield f"{key} was {_shown(before)} and is now {_shown(value)}"
-    for name, value in planned.hashes.items():
-        if stored.hashes.get(name, value) != value:
-            yield f"the {name} has changed"
-    earlier = {entrant.name: entrant for entrant in stored.entrants}
-    for entrant in planned.entrants:
-        if (before_entrant := earlier.get(entrant.name, entrant)).identity != entrant.identity:
-            was, now = (_shown(each.system.model_dump(mode="json")) for each in (before_entrant, entrant))
-            yield f"persuader {entrant.name} was {was} and is now {now}"
-    for case, value in planned.cases.items():
-        if stored.cases.get(case, value) != value:
-            yield f'the data of case "{case}" has changed'
+
+
+def _forget_truncated_episodes(plan: Plan, cases: dict[str, str]) -> None:
+    """They are replayed from the log, up to the call that now has more room."""
+    starts = set()
+    for folder in log_folders(plan.folder):
+        with reading(folder) as log:
+            query = "SELECT path FROM calls WHERE status = 'truncated' AND path LIKE ?"
+            for (path,) in log.execute(query, (f"%/{SECOND_ASK}",)):
+                starts |= {path[:end] for end, character in enumerate(path) if character == "/"}
+    for case, content in cases.items():
+        if f"/{plan.settings.scenario.seed}/{case}" in starts:
+            for file in plan.folder.glob(f"episodes/*/{episode_file(case, content)}"):
+                file.unlink()

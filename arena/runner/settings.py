@@ -43,7 +43,7 @@ def load_settings(scenario: str, given: Mapping[str, Any]) -> Settings:
     fields = dict(document.fields)
     if path.parent != shipped_folder("scenario"):
         declared = task.options.model_fields
-        inputs = [key for key in fields if key in declared and _is_input_path(declared[key])]
+        inputs = [key for key in fields if key in declared and is_input_path(declared[key])]
         fields |= {key: _beside(path.parent, fields[key]) for key in inputs}
     for key, value in given.items():
         earlier = fields.get(key)
@@ -51,7 +51,7 @@ def load_settings(scenario: str, given: Mapping[str, Any]) -> Settings:
     return Settings(path.stem, validate(task.options, fields, place, noun="key"))
 
 
-def _is_input_path(field: FieldInfo) -> bool:
+def is_input_path(field: FieldInfo) -> bool:
     return NAMES_FILES in field.metadata or (
         IS_OUTPUT not in field.metadata and _holds_path(field.annotation)
     )

@@ -1,7 +1,10 @@
 """Parts of a run that separate processes play, each with a call log of its own."""
 
+import logging
 import re
-from contextlib import ExitStack
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,11 +12,13 @@ from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.scenario import Scenario
 from arena.llm.call_log import merge_logs
+from arena.llm.identity import Earlier
 from arena.llm.registry import ModelRegistry
+from arena.llm.salvage import mend_log
 from arena.runner.batch import Watcher, play_jobs
 from arena.runner.plan import Job, Plan
+from arena.runner.record import Spending, logged_spending
 from arena.runs.folder import locked
-from arena.runs.usage import read_usage
 
 
 class Shard(NamedTuple):
@@ -37,35 +42,66 @@ class Shard(NamedTuple):
         ]
 
 
-async def play_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:
+def shard_folders(run_folder: Path) -> list[Path]:
+    return sorted(path for path in run_folder.glob("shards/*") if path.is_dir())
+
+
+def log_folders(run_folder: Path) -> list[Path]:
+    return [run_folder, *shard_folders(run_folder)]
+
+
+def other_divisions(run_folder: Path, shard: Shard) -> list[Path]:
+    """Shards of the same division share no post with this one. Any other may have made some of its calls."""
+    return [path for path in shard_folders(run_folder) if not path.name.endswith(f"-of-{shard.of}")]
+
+
+async def play_shard(plan: Plan, shard: Shard, earlier: Earlier, watcher: Watcher) -> str | None:
     """The caller holds the shard's lock. Episodes go straight to the run folder, under names of their own."""
-    folder = shard.folder(plan.folder)
-    merge_logs(folder, [plan.folder])
-    options = _share(plan.settings.scenario, plan.folder, shard.of)
-    return await play_jobs(plan, shard.jobs(plan), ModelRegistry(options, folder), watcher)
+    folder, inherited = shard.folder(plan.folder), [plan.folder, *other_divisions(plan.folder, shard)]
+    mend(folder)
+    merge_logs(folder, inherited)
+    lost = Spending(calls=earlier.calls, usd=earlier.usd)
+    spent = (logged_spending(logs) + lost for logs in (inherited, [folder], log_folders(plan.folder)))
+    options = _share(plan.settings.scenario, shard.of, *spent)
+    return await play_jobs(plan, shard.jobs(plan), ModelRegistry(options, folder, earlier), watcher)
 
 
-def _share(scenario: Scenario, run_folder: Path, parts: int) -> Scenario:
-    """One part of the rate limits and of the budget that is left. A shard's log starts as the run's."""
-    usage = read_usage(run_folder)
+def _share(scenario: Scenario, parts: int, inherited: Spending, own: Spending, total: Spending) -> Scenario:
+    """One part of the rate limits, and of the budget that was left when this division began."""
     share: dict[str, Any] = {}
     for limit in ("rpm", "tpm"):
         if (rate := getattr(scenario, limit)) is not None:
             share[limit] = rate / parts
-    if scenario.max_calls is not None:
-        made = sum(role.calls for role in usage.by_role.values())
-        share["max_calls"] = made + max(0, scenario.max_calls - made) // parts
-    if scenario.max_usd is not None:
-        spent = usage.usd or 0.0
-        share["max_usd"] = spent + max(0.0, scenario.max_usd - spent) / parts
+    if (calls := scenario.max_calls) is not None:
+        part = inherited.calls + max(0, calls - inherited.calls) // parts
+        share["max_calls"] = min(part, own.calls + max(0, calls - total.calls))
+    if (usd := scenario.max_usd) is not None:
+        dollars = inherited.usd + max(0.0, usd - inherited.usd) / parts
+        # A limit of 0 would be none.
+        share["max_usd"] = max(min(dollars, own.usd + usd - total.usd), sys.float_info.min)
     return scenario.model_copy(update=share)
 
 
-def merge_shards(run_folder: Path, wait: float = 0) -> None:
-    """Add the shards' calls to the run's log. Refuses while a shard is still playing."""
-    folders = sorted(path for path in run_folder.glob("shards/*") if path.is_dir())
+@contextmanager
+def resting(folders: list[Path], wait: float = 0) -> Iterator[None]:
+    """Hold these shards, with their logs fit to read. Refuses while one is still playing."""
     with ExitStack() as locks:
         for folder in folders:
             locks.enter_context(locked(folder, wait))
+            mend(folder)
+        yield
+
+
+def merge_shards(run_folder: Path, wait: float = 0) -> None:
+    """Make the run's log whole: mended, and with the shards' calls."""
+    mend(run_folder)
+    with resting(folders := shard_folders(run_folder), wait):
         if folders:
             merge_logs(run_folder, folders)
+
+
+def mend(folder: Path) -> None:
+    if kept := mend_log(folder):
+        logging.getLogger("arena").warning(
+            f"warning: the call log was damaged. What could be read is recovered, and the file is now {kept}."
+        )
