@@ -2,20 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, Any, Literal, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from arena.analysis.transitions import transition_graph
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.labels import Dimension
-from arena.runs.atomic import write_atomically
+from arena.runs.atomic import replacing
 from arena.runs.folder import Run
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TEXT: dict[str, Any] = {"encoding": "utf-8", "errors": "replace", "newline": ""}
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
 
 
@@ -26,15 +30,48 @@ class Element(NamedTuple):
     attributes: Mapping[str, Any]
 
 
+class _Spool:
+    """Lines kept on disk until it is their turn in the file."""
+
+    def __init__(self, file: IO[str], separator: str) -> None:
+        self.file, self.lines, self._separator = file, 0, separator
+
+    def add(self, line: str) -> None:
+        self.file.write(self._separator + line if self.lines else line)
+        self.lines += 1
+
+
+@contextmanager
+def _spools(out: Path, separator: str) -> Iterator[dict[str, _Spool]]:
+    if out.is_dir():
+        raise InputError(f"out: {out} is a folder. Give the name of a file.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    # Beside the output, since the temporary folder may be in memory.
+    with ExitStack() as files:
+        yield {
+            kind: _Spool(files.enter_context(TemporaryFile("w+", dir=out.parent, **_TEXT)), separator)
+            for kind in ("graph", "node", "edge")
+        }
+
+
+def _join(out: Path, spools: dict[str, _Spool], around: Sequence[str]) -> str:
+    """Write the three spools, with the four texts around them. Returns a line that says what was written."""
+    with replacing(out) as partial, partial.open("w", **_TEXT) as file:
+        for before, spool in zip(around, spools.values(), strict=False):
+            file.write(before)
+            spool.file.seek(0)
+            shutil.copyfileobj(spool.file, file)
+        file.write(around[-1])
+    return f"Wrote {spools['node'].lines:,} nodes and {spools['edge'].lines:,} edges to {out}"
+
+
 def write_node_link(run: Run, out: Path, transitions: Dimension | None = None) -> str:
     """For ``networkx.node_link_graph(data, edges="edges")``. Returns a line that says what was written."""
-    written: dict[str, list[str]] = {"graph": [], "node": [], "edge": []}
-    for kind, ends, attributes in _elements(run, out, transitions):
-        written[kind].append(json.dumps({**ends, **attributes}, ensure_ascii=False))
-    graph, nodes, edges = (",\n".join(lines) for lines in written.values())
-    head = f'"directed": true, "multigraph": false, "graph": {graph}'
-    write_atomically(out, f'{{{head},\n"nodes": [\n{nodes}\n],\n"edges": [\n{edges}\n]}}\n')
-    return _told(len(written["node"]), len(written["edge"]), out)
+    with _spools(out, ",\n") as spools:
+        for kind, ends, attributes in _elements(run, transitions):
+            spools[kind].add(json.dumps({**ends, **attributes}, ensure_ascii=False))
+        head = '{"directed": true, "multigraph": false, "graph": '
+        return _join(out, spools, (head, ',\n"nodes": [\n', '\n],\n"edges": [\n', "\n]}\n"))
 
 
 def write_graphml(run: Run, out: Path, transitions: Dimension | None = None) -> str:
@@ -43,34 +80,29 @@ def write_graphml(run: Run, out: Path, transitions: Dimension | None = None) -> 
     Written an element at a time: networkx's writer would hold a large run as one graph and one XML tree.
     """
     keys: dict[tuple[str, str], tuple[int, set[str]]] = {}
-    written: dict[str, list[str]] = {"graph": [], "node": [], "edge": []}
-    for kind, ends, attributes in _elements(run, out, transitions):
-        data = ""
-        for name, value in _flat(attributes):
-            number, types = keys.setdefault((kind, name), (len(keys), set()))
-            types.add(_TYPES[type(value)])
-            text = _xml(value) if isinstance(value, str) else json.dumps(value)
-            data += f'<data key="d{number}">{escape(text, {chr(13): "&#13;"})}</data>'
-        opening = " ".join(f"{name}={_quoted(end)}" for name, end in ends.items())
-        written[kind].append(data if kind == "graph" else f"<{kind} {opening}>{data}</{kind}>")
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
-        *(
-            f'<key id="d{number}" for="{kind}" attr.name={_quoted(name)} attr.type="{_widest(types)}"/>'
-            for (kind, name), (number, types) in keys.items()
-        ),
-        '<graph edgedefault="directed">',
-        *(line for own in written.values() for line in own),
-        "</graph></graphml>\n",
-    ]
-    write_atomically(out, "\n".join(lines))
-    return _told(len(written["node"]), len(written["edge"]), out)
+    with _spools(out, "\n") as spools:
+        for kind, ends, attributes in _elements(run, transitions):
+            data = ""
+            for name, value in _flat(attributes):
+                number, types = keys.setdefault((kind, name), (len(keys), set()))
+                types.add(_TYPES[type(value)])
+                text = _xml(value) if isinstance(value, str) else json.dumps(value)
+                data += f'<data key="d{number}">{escape(text, {chr(13): "&#13;"})}</data>'
+            opening = " ".join(f"{name}={_quoted(end)}" for name, end in ends.items())
+            spools[kind].add(data if kind == "graph" else f"<{kind} {opening}>{data}</{kind}>")
+        head = [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+            *(
+                f'<key id="d{number}" for="{kind}" attr.name={_quoted(name)} attr.type="{_widest(types)}"/>'
+                for (kind, name), (number, types) in keys.items()
+            ),
+            '<graph edgedefault="directed">\n',
+        ]
+        return _join(out, spools, ("\n".join(head), "\n", "\n", "\n</graph></graphml>\n"))
 
 
-def _elements(run: Run, out: Path, transitions: Dimension | None) -> Iterator[Element]:
-    if out.is_dir():
-        raise InputError(f"out: {out} is a folder. Give the name of a file.")
+def _elements(run: Run, transitions: Dimension | None) -> Iterator[Element]:
     about = run.manifest.model_dump(include={"scenario", "track", "synthetic"})
     if transitions:
         pooled = transition_graph(_distinct_trees(run), transitions)
@@ -117,7 +149,3 @@ def _xml(text: str) -> str:
 
 def _quoted(text: str) -> str:
     return quoteattr(_xml(text))
-
-
-def _told(nodes: int, edges: int, out: Path) -> str:
-    return f"Wrote {nodes:,} nodes and {edges:,} edges to {out}"
