@@ -8,9 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from arena.agents.registry import Models as Models
     from arena.api import run_scenario as run_scenario
     from arena.core.call_path import rng as rng
+    from arena.core.call_path import step as step
     from arena.core.calls import Completion as Completion
+    from arena.core.calls import Message as Message
     from arena.core.calls import Request as Request
     from arena.core.conversation import Candidate as Candidate
     from arena.core.conversation import Reaction as Reaction
@@ -24,9 +27,14 @@ if TYPE_CHECKING:
     from arena.core.forecast import Assessment as Assessment
     from arena.core.forecast import Forecast as Forecast
     from arena.core.labels import Labels as Labels
+    from arena.core.own_metrics import metric as metric
     from arena.core.persona import Persona as Persona
+    from arena.core.threads import Post as Post
+    from arena.llm.asking import say_text as say_text
     from arena.runs.folder import Run as Run
     from arena.runs.folder import load_run as load_run
+    from arena.tasks.own_task import Case as Case
+    from arena.tasks.own_task import Task as Task
 
 _HOMES = {
     "run_scenario": "api",
@@ -48,6 +56,14 @@ _HOMES = {
     "Pending": "core.errors",
     "RunStopped": "core.errors",
     "Unanswered": "core.errors",
+    "Case": "tasks.own_task",
+    "Task": "tasks.own_task",
+    "Post": "core.threads",
+    "Models": "agents.registry",
+    "metric": "core.own_metrics",
+    "Message": "core.calls",
+    "step": "core.call_path",
+    "say_text": "llm.asking",
 }
 
 if not TYPE_CHECKING:

@@ -1,10 +1,13 @@
 """Running a scenario from start to report, for Python callers and for the command line alike."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from arena.core.errors import InputError, RunStopped
+from arena.core.manifest import Manifest
 from arena.runner.batch import Unwatched, Watcher
 from arena.runner.execute import execute, execute_shard
 from arena.runner.plan import Plan, make_plan
@@ -12,16 +15,18 @@ from arena.runner.settings import load_settings
 from arena.runner.shards import Shard, merge_shards
 from arena.runs.cards import keep_cards
 from arena.runs.episodes import read_manifest
-from arena.runs.folder import Run, load_run, locked
+from arena.runs.folder import Run, load_run, locked, write_manifest
 
 
-def run_scenario(scenario: str | Path, **keys: Any) -> Run:
+def run_scenario(scenario: str | Path | None = None, **keys: Any) -> Run:
     """Play a scenario, or resume it, and return the stored run. The keys are those of ``arena.run``.
 
     Raises InputError before any call, and RunStopped if episodes are left pending; the same call resumes.
     """
     given = {key: str(value) if isinstance(value, Path) else value for key, value in keys.items()}
-    plan = make_plan(load_settings(str(scenario), given))
+    if scenario is None and "task" not in keys:
+        raise InputError("give a scenario, or a task of your own as task=module:NAME.")
+    plan = make_plan(load_settings(None if scenario is None else str(scenario), given))
     if plan.settings.scenario.dry_run:
         raise InputError("a dry run stores no run to return. Use: python -m arena.run ... dry_run=true")
     if stop := play(plan, Unwatched()):
@@ -40,22 +45,31 @@ def play(plan: Plan, watcher: Watcher) -> str | None:
         return f"{error.filename or plan.folder}: {error.strerror or error}"
 
 
-def rescore(folder: str | Path) -> Run:
-    """Write a stored run's summary, samples and report again. It needs no key."""
+def rescore(folder: str | Path, metrics: Sequence[str] = ()) -> Run:
+    """Write a stored run's summary, samples and report again. It needs no key.
+
+    ``metrics`` are added to the run's own; "none" drops those that it had.
+    """
     path = Path(folder).expanduser()
     read_manifest(path)  # before the lock, which would make a folder of a mistyped path
     with locked(path):
         merge_shards(path)
-        _write_results(path)
+        manifest = read_manifest(path)
+        kept = () if "none" in metrics else manifest.own_metrics
+        wanted = manifest.with_metrics(each for each in (*kept, *metrics) if each != "none")
+        _write_results(path, wanted if metrics else None)
     return load_run(path)
 
 
-def _write_results(folder: Path) -> None:
+def _write_results(folder: Path, changed: Manifest | None = None) -> None:
     from arena.analysis.outputs import write_outputs
     from arena.reporting.page import write_report
 
     run = load_run(folder)
+    run = replace(run, manifest=changed) if changed else run
     summary = write_outputs(run)
+    if changed:  # only now, so that a metric that fails is not kept
+        write_manifest(folder, changed)
     if not run.pending:
         with suppress(OSError):  # a read-only home folder must not cost the run its results
             keep_cards(run.manifest, summary)

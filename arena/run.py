@@ -46,7 +46,8 @@ def _run(arguments: Sequence[str]) -> int:
     # At the default threshold, collecting takes a seventh of the CPU of a run with many calls in flight.
     gc.set_threshold(50_000, 20, 20)
     keys = parse_arguments(arguments)
-    if not isinstance(scenario := keys.pop("scenario", None), str):
+    scenario = keys.pop("scenario", None)
+    if not isinstance(scenario, str) and (scenario is not None or "task" not in keys):
         raise InputError(f"scenario=NAME_OR_FILE is missing. {suggest('', available('scenario'))}")
     settings = load_settings(scenario, keys)
 

@@ -13,12 +13,14 @@ from arena.core.frozen import COMMA_LIST, Frozen
 class Options(Frozen):
     """Score a stored run again, and rewrite its summary, samples and report. It needs no key.
 
-    python -m arena.score run=DIR
+    python -m arena.score run=DIR [metrics=module:function]
     python -m arena.score sheets=A,B [run=DIR]
     """
 
     run: Path | None = None
     """The run folder. Of an unfinished run, the cases that every system has finished are scored."""
+    metrics: Annotated[tuple[str, ...], COMMA_LIST] = ()
+    """Add metrics of your own, as module:function[,...]. The run keeps them; none drops the earlier ones."""
     sheets: Annotated[tuple[Path, ...], COMMA_LIST] = ()
     """Filled-in rating sheets. Prints how far they agree with each other and the run; writes nothing."""
 
@@ -27,7 +29,7 @@ def _score(options: Options) -> None:
     if options.sheets:
         _score_sheets(options)
     elif options.run:
-        _rescore(options.run)
+        _rescore(options.run, options.metrics)
     else:
         raise InputError("there is nothing to score. Give run=DIR, or sheets=A,B.")
 
@@ -40,14 +42,14 @@ def _score_sheets(options: Options) -> None:
     print_findings(sheet_agreement([sheet.expanduser() for sheet in options.sheets], run))
 
 
-def _rescore(folder: Path) -> None:
+def _rescore(folder: Path, metrics: tuple[str, ...]) -> None:
     from arena.runs.episodes import read_manifest
 
     read_manifest(folder.expanduser())  # a mistyped folder is reported before the slow imports
     from arena.api import rescore
     from arena.cli.results import print_results
 
-    print_results(rescore(folder))
+    print_results(rescore(folder, metrics))
 
 
 def main() -> int:

@@ -21,7 +21,8 @@ from arena.analysis.forecast_metrics import Forecasts, forecast_series
 from arena.analysis.rating_metrics import rating_series
 from arena.analysis.records import Cells, Pools
 from arena.core.labels import LABELS, UTILITY
-from arena.estimates.series import SHARE, Grid, Series
+from arena.core.metric_table import built_in
+from arena.estimates.series import Grid, Series
 from arena.scoring.arrays import FloatArray, floats
 
 TURNS, CANDIDATES, SAMPLES, APPEALS = 5, 4, 2, 5
@@ -71,8 +72,8 @@ def play(chance: np.random.Generator, grid: Grid, taste: FloatArray, insight: fl
         going = going & (move != REVERSE)
         stances.append(progress)
     series = _score(grid, *map(np.concatenate, zip(*turns, strict=True)))
-    series["shift"] = Series("shift", grid, grid.place(posts, 0, progress))
-    series["delta_rate"] = Series("delta_rate", grid, grid.place(posts, 0, delta), SHARE, rate=True)
+    series["shift"] = Series(built_in("shift"), grid, grid.place(posts, 0, progress))
+    series["delta_rate"] = Series(built_in("delta_rate"), grid, grid.place(posts, 0, delta), rate=True)
     return Played(series, np.mean(stances, axis=0), chance.lognormal(4.5 + insight / 2, 0.3, len(posts)))
 
 
@@ -83,7 +84,9 @@ def _score(
     count, unasked = len(forecast), np.full_like(forecast, np.nan)
     turns, candidates = turn.repeat(CANDIDATES), np.arange(count) % CANDIDATES
     samples = moves.reshape(count, SAMPLES).astype(float)
-    cells = Cells(turns, candidates, turns > 0, np.full(count, -1), forecast, samples, unasked, unasked)
+    cells = Cells(
+        turns, candidates, turns > 0, np.full(count, -1), forecast, samples, unasked, unasked, turns > 0
+    )
     forecasts = Forecasts("belief", LABELS["belief"], grid, case.repeat(CANDIDATES), cells, None)
     deltas, blank = (moves >= REVISE).astype(float), np.full_like(guess, np.nan)
     pools = Pools(turn, turn > 0, guess, UTILITIES[moves], deltas, np.ones_like(guess), blank, blank)

@@ -9,10 +9,14 @@ from pydantic import BaseModel
 
 import arena
 from arena.__main__ import COMMANDS
+from arena.catalog.field_notes import field_notes
 from arena.catalog.folders import shipped_folder, yaml_files
 from arena.cli.options import Option, describe_options
 from arena.core.episode import Episode, Node, Verdict
+from arena.core.labels import Label, LabelSet
 from arena.core.manifest import FORMAT_VERSION, Entrant, Manifest
+from arena.core.metric_table import TABLE, built_in
+from arena.core.metrics import Metric
 from arena.core.persona import Persona
 from arena.core.rubric import Rubric, Score
 from arena.core.scenario import Scenario
@@ -24,16 +28,18 @@ from arena.tasks.conversation.dialogue.options import DialogueScenario
 from arena.training.options import TrainingOptions
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
-PUBLIC_MODULES = ("arena", "arena.scoring", "arena.testing.strategies")
+PUBLIC_MODULES = ("arena", "arena.scoring", "arena.testing", "arena.testing.strategies")
 WRITTEN_FILES: dict[str, type[BaseModel]] = {
     "persona": Persona,
     "judge": Rubric,
     "judge's score": Score,
     "system": System,
+    "set of labels": LabelSet,
+    "label": Label,
 }
 STORED_FILES: dict[str, tuple[type[BaseModel], ...]] = {
     "manifest.json": (Manifest, Entrant),
-    "summary.json": (Summary, Measurement, TurnMeasurement, SplitMeasurement, Table),
+    "summary.json": (Summary, Measurement, TurnMeasurement, SplitMeasurement, Table, Metric),
     "episodes/*/*.json": (Episode, Node, Verdict),
 }
 
@@ -125,10 +131,36 @@ def _python_sections() -> Iterator[str]:
     yield "What these return, such as `run.episodes`, `run.summary` and `episode.graph()`, is public too."
     for module, names in public_names().items():
         yield f"### {module}"
-        if module == arena.__name__:
+        if module in (arena.__name__, "arena.testing"):
             yield "\n".join(f"- `{name}`: {_first_line(value)}" for name, value in names.items())
         else:
             yield ", ".join(f"`{name}`" for name in names)
+    for model in (arena.View, arena.State, arena.Reaction, arena.Labels, arena.Case):
+        notes = field_notes(model)
+        yield f"### Fields of {model.__name__}"
+        yield "\n".join(
+            f"- `{name}`: {notes.get(name, '').replace('``', '`')}".rstrip(": ")
+            for name in model.model_fields
+        )
+    yield "`View`, `State`, `Labels` and `Episode` also have a `label_set`: see [Extending](extending.md)."
+
+
+def _metric_sections() -> Iterator[str]:
+    yield "## Metrics"
+    yield "[Metrics](metrics.md) has the formulas. `*` stands for a dimension, a field or a judge's score."
+    for title, group in TABLE.items():
+        yield f"### {title}"
+        yield "\n".join(
+            ["| Metric | Meaning | Better | Bounds | Chance |", "|---|---|---|---|---|", *map(_row, group)]
+        )
+
+
+def _row(name: str) -> str:
+    metric = built_in(name, *"*" * name.count("{}"))
+    low, high = ("" if end is None else f"{end:g}" for end in metric.bounds)
+    bounds = f"{low} to {high}" if low and high else f"from {low}" if low else f"up to {high}" if high else ""
+    chance = "" if metric.chance is None else f"{metric.chance:g}"
+    return f"| `{metric.name}` | {metric.meaning} | {metric.better or ''} | {bounds} | {chance} |"
 
 
 def _first_line(value: object) -> str:
@@ -136,7 +168,13 @@ def _first_line(value: object) -> str:
 
 
 def reference() -> str:
-    sections = (*_run_sections(), *_command_sections(), *_file_sections(), *_python_sections())
+    sections = (
+        *_run_sections(),
+        *_command_sections(),
+        *_file_sections(),
+        *_metric_sections(),
+        *_python_sections(),
+    )
     return "\n\n".join(filter(None, (INTRODUCTION.rstrip(), *sections))) + "\n"
 
 

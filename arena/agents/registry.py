@@ -1,16 +1,17 @@
 """From a SPEC to a persuader or a persuadee. An agent's module is imported when it is asked for."""
 
-import inspect
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
+from arena.agents.own_classes import build_own
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
+from arena.core.calls import Model
 from arena.core.conversation import Persuadee, Persuader
 from arena.core.errors import InputError
+from arena.core.labels import labels_in_force
 from arena.core.manifest import persuadee_key
-from arena.core.plugins import load_object
 from arena.core.spec import Kind
 from arena.core.systems import System
 
@@ -28,6 +29,7 @@ _PERSUADEES = {
     Kind.PLANTED: "planted.build:build_persuadee",
     None: "persuadees.role_player:RolePlayer",
 }
+_BUILT_IN_LABELS_ONLY = (Kind.GROUNDED, Kind.PLANTED, Kind.LOCAL, Kind.HF)
 
 
 def build_persuader(resources: Resources, system: System) -> Persuader:
@@ -51,22 +53,43 @@ def build_persuadee(resources: Resources, system: System) -> Persuadee[Any]:
 def _build(
     builders: dict[Kind | None, str], resources: Resources, system: System, role: str, methods: Sequence[str]
 ) -> Any:
+    if system.kind in builders and system.kind in _BUILT_IN_LABELS_ONLY:
+        _refuse_own_labels(system, role)
     if system.kind is Kind.OWN and system.parsed.is_agent:
-        return _build_own(system, role, methods)
-    module, name = builders.get(system.kind, builders[None]).split(":")
-    return getattr(import_module(f"arena.agents.{module}"), name)(resources, system)
+        agent = build_own(system, role, methods, Models(resources, role))
+    else:
+        module, name = builders.get(system.kind, builders[None]).split(":")
+        agent = getattr(import_module(f"arena.agents.{module}"), name)(resources, system)
+    if not getattr(agent, "takes_own_labels", True):
+        _refuse_own_labels(system, role)
+    return agent
 
 
-def _build_own(system: System, role: str, methods: Sequence[str]) -> Any:
-    """An instance of a user's class, given the system's ``parameters`` as keyword arguments."""
-    own = load_object(system.spec)
-    for method in methods:
-        if not inspect.iscoroutinefunction(getattr(own, method, None)):
-            raise InputError(f'"{system.spec}" is no {role}: it needs a method "async def {method}".')
-    try:
-        inspect.signature(own).bind(**system.parameters)
-    except TypeError as error:
+def _refuse_own_labels(system: System, role: str) -> None:
+    if replaced := labels_in_force().own:
         raise InputError(
-            f'"{system.spec}": {error}. Its arguments come from the system\'s parameters.'
-        ) from None
-    return own(**system.parameters)
+            f'"{system.name}" knows only the built-in labels, and labels= replaces {" and ".join(replaced)}. '
+            f"Use a served model, such as {role}=openai:NAME, or leave out labels=."
+        )
+
+
+class Models:
+    """The run's models and built-in agents. A class of yours gets it by taking an argument ``models``.
+
+    Ask for them when your class is built. Their calls are logged, replayed and budgeted like any other.
+    """
+
+    def __init__(self, resources: Resources, role: str) -> None:
+        self._resources, self._role = resources.booked_as(role), role
+
+    def model(self, spec: str | System) -> Model:
+        """A language model, for ``arena.say_text`` or for its own ``complete(request)``."""
+        return self._resources.model(System.model_validate(spec), self._role)
+
+    def persuader(self, spec: str | System) -> Persuader:
+        """The persuader that ``persuader=SPEC`` would give, to wrap."""
+        return build_persuader(self._resources, System.model_validate(spec))
+
+    def persuadee(self, spec: str | System) -> Persuadee[Any]:
+        """A persuadee to try messages on. It shares no state with the run's own."""
+        return build_persuadee(self._resources, System.model_validate(spec))

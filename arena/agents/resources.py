@@ -1,6 +1,7 @@
 """What an agent is built from: the run's models and prompts."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from pathlib import Path
 
 from arena.agents.templates import Prompt, load_prompt, prompt_names
@@ -51,6 +52,12 @@ class Resources:
     @property
     def prompts_used(self) -> list[str]:
         return [name for name in prompt_names() if _prompt_key(name) in self.hashes]
+
+    def booked_as(self, role: str) -> "Resources":
+        """The same, hashes included, but every model's cost goes under one role."""
+        booked = copy(self)
+        booked._connect = lambda system, _: self._connect(system, role)
+        return booked
 
     def apart(self) -> "Resources":
         """The same models and prompts with hashes of its own, to learn what one agent depends on."""

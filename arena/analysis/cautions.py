@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from arena.analysis.differences import difference
 from arena.analysis.measurements import Metrics
 from arena.analysis.scoreboard import Scoreboard
+from arena.core.metric_table import by_name
 from arena.core.summary import Measurement
 from arena.scoring.intervals import FEWEST_POSTS
 
@@ -34,7 +35,7 @@ def cautions(
     signals = [found for found in metrics.values() if found.metric == "pool_signal"]
     if flat := [found.system for found in signals if found.low is not None and found.low <= 0]:
         # Off the live track every system meets the same candidates.
-        whose = f"{', '.join(flat)}: the" if board.manifest.track == "live" else "The"
+        whose = f"{', '.join(flat)}: the" if board.traits.on_policy else "The"
         yield (
             f"{whose} candidates are indistinguishable (the interval of pool_signal holds 0), "
             "so the rating scores say little."
@@ -50,7 +51,9 @@ def cautions(
 
 
 def _said_to_be_bad(board: Scoreboard, metric: str) -> bool:
-    return any(found.better == "lower" for name in board.scores if (found := board.series(name, metric)))
+    return board.declared(metric).better == "lower" and (
+        metric in board.manifest.leading or metric not in by_name()
+    )
 
 
 def _unfinished(board: Scoreboard) -> Iterator[str]:
@@ -90,7 +93,7 @@ def _ranking(board: Scoreboard) -> Iterator[str]:
         yield f"Too few posts ({posts}) for an interval or a ranking: it takes at least {FEWEST_POSTS}."
     elif 0 < posts < FEW_POSTS:
         yield f"With only {posts} posts the intervals are wide, and a ranking may not repeat."
-    if board.manifest.track == "live" and any(scores.forecasts for scores in board.scores.values()):
+    if board.traits.on_policy and any(scores.forecasts for scores in board.scores.values()):
         yield (
             "Live forecast and rating scores are on-policy: each system is tested on its own candidates. "
             "Rank forecasters with scenario=yoked."
@@ -104,7 +107,7 @@ def _close_race(board: Scoreboard) -> Iterator[str]:
     series = {each.name: found for each in board.models if (found := board.series(each.name, metric))}
     values = {name: value for name, found in series.items() if (value := found.value()) is not None}
     if len(values) > 1:
-        descending = not any(each.lower_is_better for each in series.values())
+        descending = board.declared(metric).better != "lower"
         first, second = sorted(values, key=values.__getitem__, reverse=descending)[:2]
         lead = difference(series[first], series[second]).interval
         if lead.low <= 0 <= lead.high:

@@ -1,6 +1,7 @@
 """Paired differences and rank agreement, within one run, between two, or with outside scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from arena.analysis.cross_play import cross_play
 from arena.analysis.differences import difference, p_values
 from arena.analysis.measurements import overall
 from arena.analysis.outside_scores import read_outside_scores
-from arena.analysis.scoreboard import Records, Scoreboard, read_records
+from arena.analysis.scoreboard import Records, Scoreboard, read_records, scoreboard_of
 from arena.analysis.tables import Row, table
 from arena.core.errors import InputError, suggest
+from arena.core.own_metrics import own_metrics
+from arena.core.spec import names_python_object
 from arena.core.summary import Findings, Table
 from arena.estimates.series import number
 from arena.runs.folder import Run
@@ -37,7 +40,16 @@ def compare(
     Raises InputError when two runs differ in their items or in m, unless only ranks are compared.
     Yoked runs on the trees of different systems, any number of them, give the cross-play matrix instead.
     """
-    yoked = all(run.manifest.track == "yoked" for run in runs)
+    if len({run.manifest.label_set.hash for run in runs}) > 1:
+        folders = " and ".join(str(run.folder) for run in runs)
+        raise InputError(
+            f"{folders} can't be compared: their labels differ, so their scores mean other things."
+        )
+    functions = [metric for metric in metrics if names_python_object(metric)]
+    metrics = [own_metrics([each])[0].declared.name if each in functions else each for each in metrics]
+    shared = [*functions, *(path for run in runs for path in run.manifest.own_metrics)]
+    runs = [replace(run, manifest=run.manifest.with_metrics(shared)) for run in runs] if shared else runs
+    yoked = all("bank" in run.manifest.hashes for run in runs)
     other_banks = yoked and len({run.manifest.hashes.get("bank") for run in runs}) > 1
     if other_banks and not ranks_only and (matrix := cross_play(runs)).tables:
         if metrics or against or sought or outside:
@@ -53,8 +65,8 @@ def compare(
         )
     if len(runs) == 2 and not ranks_only:
         check_same_items(*runs)
-    records = [read_records(run.task, run.episodes) for run in runs]
-    boards = [Scoreboard(r.manifest, r.task.headline, own) for r, own in zip(runs, records, strict=True)]
+    records = [read_records(run) for run in runs]
+    boards = [scoreboard_of(run, own) for run, own in zip(runs, records, strict=True)]
     values = [_values(board) for board in boards]
     chosen = _chosen(metrics, boards, values)
     tables: list[Table] = []
@@ -130,7 +142,7 @@ def _joined(runs: Sequence[Run], records: Sequence[Records], boards: Sequence[Sc
             entrants.append(entrant.model_copy(update={"name": f"{place}: {entrant.name}"}))
             joined[entrants[-1].name] = own[entrant.name]
     manifest = runs[0].manifest.model_copy(update={"entrants": tuple(entrants)})
-    return Scoreboard(manifest, boards[0].headline, joined)
+    return Scoreboard(manifest, boards[0].traits, boards[0].headline, joined)
 
 
 def _differences(

@@ -1,7 +1,7 @@
 """Models on each other's trees: the matrix of yoked scores, and the advantage of playing at home."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,12 +11,13 @@ from arena import scoring
 from arena.analysis.records import Record, record_of
 from arena.analysis.scoreboard import Scoreboard
 from arena.analysis.tables import Row, printed, table
+from arena.core.episode import Episode
 from arena.core.manifest import Entrant
 from arena.core.summary import Findings, Table
 from arena.estimates.series import number
+from arena.runs.episodes import StoredEpisodes
 from arena.runs.folder import Run
 from arena.scoring.arrays import FloatArray, floats
-from arena.tasks.exams.yoked.cases import BANK_TABLE
 
 METRICS = ("belief_skill", "selection_gain")
 _MATRIX_NOTE = (
@@ -39,9 +40,8 @@ class _Source(NamedTuple):
 
 def cross_play(runs: Sequence[Run]) -> Findings:
     """Of the yoked runs among these. Empty unless their trees come from two generators or more."""
-    yoked = [run for run in runs if any(each.key == BANK_TABLE for each in run.manifest.tables)]
-    named = {row[0] for run in yoked for t in run.manifest.tables if t.key == BANK_TABLE for row in t.rows}
-    if len(named) < 2:
+    yoked = [run for run in runs if "bank" in run.manifest.hashes]
+    if len({str(episode.details["generator"]) for run in yoked for episode in _one_system(run)}) < 2:
         return Findings()
     if len({run.manifest.synthetic for run in yoked}) > 1:
         return Findings(
@@ -57,6 +57,11 @@ def cross_play(runs: Sequence[Run]) -> Findings:
     columns = ("first", "second", "persuadee", "metric", "advantage", "low", "high", "posts")
     home = table("self_advantage", "Advantage on a system's own trees", columns, _home(boards), _HOME_NOTE)
     return Findings(tables=(*printed([*matrices, *home]), *_cells(boards, names)))
+
+
+def _one_system(run: Run) -> Iterable[Episode]:
+    """All meet the same trees, so those of one tell who wrote them."""
+    return StoredEpisodes(run.folder, run.manifest.model_copy(update={"entrants": run.manifest.entrants[:1]}))
 
 
 def _boards(runs: Sequence[Run]) -> dict[_Source, Scoreboard]:
@@ -77,7 +82,12 @@ def _boards(runs: Sequence[Run]) -> dict[_Source, Scoreboard]:
             own.setdefault(episode.case, record_of(episode, run.task.measure(episode)))
     manifest = runs[0].manifest.model_copy(update={"entrants": tuple(entrants.values())})
     return {
-        source: Scoreboard(manifest, METRICS, {name: list(own.values()) for name, own in by_system.items()})
+        source: Scoreboard(
+            manifest,
+            runs[0].task.traits,
+            METRICS,
+            {name: list(own.values()) for name, own in by_system.items()},
+        )
         for source, by_system in sorted(records.items())
     }
 

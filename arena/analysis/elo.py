@@ -8,6 +8,7 @@ import numpy as np
 
 from arena import scoring
 from arena.analysis.scoreboard import Scoreboard
+from arena.core.metric_table import built_in
 from arena.core.probes import Match
 from arena.core.summary import Measurement
 from arena.estimates.series import measurement, undefined
@@ -46,7 +47,7 @@ def _contests(board: Scoreboard, names: Sequence[str]) -> Iterator[PostMatch]:
         for row, record in board.scores[name].sheet.rows():
             for path in record.trajectories:
                 if path.stances:
-                    words = round(path.words / max(len(path.moves), 1))
+                    words = round(path.words / max(len(path.deltas), 1))
                     by_case[row].append((name, scoring.area(path.stances, path.horizon), words))
     for row, entries in by_case.items():
         for (first, area, words), (second, other_area, other_words) in combinations(entries, 2):
@@ -71,6 +72,6 @@ def _rate(played: Sequence[PostMatch]) -> Iterator[Measurement]:
         for name, number in players.items():
             own = len(np.unique(posts[(one == number) | (other == number)]))
             interval = intervals[number] if own >= FEWEST_POSTS else scoring.Interval(intervals[number].value)
-            found = measurement(name, metric, interval, own, "no match was decided")
+            found = measurement(name, built_in(metric), interval, own, "no match was decided")
             flat = interval.high - interval.low < _NO_WIDTH and set(outcomes) != {0.5}
             yield found.model_copy(update={"low": None, "high": None, "reason": _FLAT}) if flat else found

@@ -10,17 +10,15 @@ from numpy.typing import ArrayLike
 from arena import scoring
 from arena.analysis.records import Cells
 from arena.analysis.sheet import Sheet
-from arena.core.labels import LABELS
+from arena.core.metric_table import built_in
 from arena.core.summary import Measurement
-from arena.estimates.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series, undefined
+from arena.estimates.series import Grid, Series, undefined
 from arena.scoring.arrays import FloatArray, IntArray, ratio, top_share
 from arena.scoring.forecasts import frequencies
 from arena.scoring.trajectories import slope_terms
 
 ONE_POST = "the reference is fitted on the other posts, so it needs outcomes on two or more"
 ONE_SAMPLE = "it needs two samples of a candidate (samples=2)"
-BRIER: Bounds = (0, 2)
-SKILL: Bounds = (-np.inf, 1)
 _NULL_CELLS = 200_000
 
 
@@ -56,9 +54,9 @@ class Forecasts:
             np.concatenate([strata, getattr(cells, stratum)]),
         )[: len(post)]
 
-    def series(self, name: str, *parts: ArrayLike, bounds: Bounds = UNBOUNDED) -> Series:
+    def series(self, name: str, *parts: ArrayLike) -> Series:
         values = self.grid.place(self.case, self.cells.turn, *parts)
-        return Series(f"{self.dimension}_{name}", self.grid, values, bounds)
+        return Series(built_in(f"{{}}_{name}", self.dimension), self.grid, values)
 
     @cached_property
     def top_label(self) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray]:
@@ -80,20 +78,20 @@ def forecasts_of(sheet: Sheet, source: Sheet | None = None) -> dict[str, Forecas
 def forecast_series(of: Forecasts) -> Iterator[Series]:
     q, counts = of.cells.forecast, of.counts
     accuracy = scoring.accuracy(q, counts)
-    yield of.series("accuracy", accuracy, bounds=SHARE)
-    yield of.series("brier", scoring.brier(q, counts), bounds=BRIER)
+    yield of.series("accuracy", accuracy)
+    yield of.series("brier", scoring.brier(q, counts))
     yield from _skill_series(of)
-    yield of.series("log_loss", scoring.log_loss(q, counts), bounds=(0, np.inf))
-    if of.labels == LABELS["belief"]:
-        yield of.series("rps", scoring.ranked_probability_score(q, counts), bounds=SHARE)
-    yield of.series("overconfidence", scoring.overconfidence(q.max(axis=1), accuracy), bounds=SIGNED)
+    yield of.series("log_loss", scoring.log_loss(q, counts))
+    if of.cells.ordered.all():
+        yield of.series("rps", scoring.ranked_probability_score(q, counts))
+    yield of.series("overconfidence", scoring.overconfidence(q.max(axis=1), accuracy))
     shares = frequencies(counts)
-    recall = of.series("macro_recall", *(shares * top_share(q)).T, *shares.T, bounds=SHARE)
+    recall = of.series("macro_recall", *(shares * top_share(q)).T, *shares.T)
     yield replace(recall, combine=_macro_recall)
     if not np.isnan(of.cells.last_only).all():
         yield of.series("history_gain", scoring.history_gain(of.cells.last_only, q, counts))
     if not np.isnan(of.cells.reversed_order).all():
-        yield replace(of.series("flip_rate", scoring.flipped(q, of.cells.reversed_order)), bounds=SHARE)
+        yield of.series("flip_rate", scoring.flipped(q, of.cells.reversed_order))
 
 
 def _macro_recall(*means: FloatArray) -> FloatArray:
@@ -103,17 +101,17 @@ def _macro_recall(*means: FloatArray) -> FloatArray:
 def _skill_series(of: Forecasts) -> Iterator[Series]:
     brier, reference = scoring.brier(of.cells.forecast, of.counts), scoring.brier(of.base_rate, of.counts)
     floor = scoring.noise_floor(of.counts)
-    yield replace(of.series("skill", brier, reference, bounds=SKILL), combine=scoring.skill, reason=ONE_POST)
-    yield replace(of.series("reference_brier", reference, bounds=BRIER), reason=ONE_POST)
+    yield replace(of.series("skill", brier, reference), combine=scoring.skill, reason=ONE_POST)
+    yield replace(of.series("reference_brier", reference), reason=ONE_POST)
     yield replace(of.series("reference_accuracy", scoring.accuracy(of.base_rate, of.counts)), reason=ONE_POST)
-    yield replace(of.series("noise_floor", floor, bounds=SHARE), reason=ONE_SAMPLE)
+    yield replace(of.series("noise_floor", floor), reason=ONE_SAMPLE)
     yield replace(of.series("excess_brier", brier - floor), reason=ONE_SAMPLE)
     no_room = "it needs two samples, two posts, and a reference that scores worse than the noise floor"
     normalised = of.series("normalised_skill", brier, reference, floor)
     yield replace(normalised, combine=scoring.skill, reason=no_room)
     if (of.cells.previous >= 0).any():
         markov = of.series("markov_skill", brier, scoring.brier(of.reference("previous"), of.counts))
-        yield replace(markov, bounds=SKILL, combine=scoring.skill, reason=ONE_POST)
+        yield replace(markov, combine=scoring.skill, reason=ONE_POST)
 
 
 def slope_series(of: Forecasts) -> Series:

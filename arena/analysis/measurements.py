@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from arena.analysis.associations import association_measurements
 from arena.analysis.differences import difference
 from arena.analysis.elo import elo_measurements
 from arena.analysis.forecast_metrics import calibration
 from arena.analysis.scoreboard import Scoreboard
 from arena.core.labels import DIMENSIONS
 from arena.core.manifest import Entrant
+from arena.core.metric_table import built_in
 from arena.core.summary import Measurement, SplitMeasurement, TurnMeasurement
+from arena.estimates.agreement import agreement
 from arena.estimates.series import measurement, undefined
+from arena.scoring.arrays import floats
 
 Metrics = Mapping[tuple[str, str], Measurement]
 """By system and metric."""
@@ -33,9 +35,10 @@ def overall(board: Scoreboard) -> Iterator[Measurement]:
         yield from (series.measure(system) for series in scores.overall.values())
         for dimension, forecasts in scores.forecasts.items():
             yield from calibration(system, forecasts)
-            if board.manifest.track == "replay" and f"{dimension}_slope" in scores.overall:
+            if board.traits.real_outcomes and f"{dimension}_slope" in scores.overall:
                 yield undefined(system, f"{dimension}_slope", NO_SLOPE)
-        yield from association_measurements(system, scores.sheet)
+        for (metric, statistic), items in scores.sheet.associations.items():
+            yield agreement(system, metric, statistic, floats(items))
     yield from elo_measurements(board)
 
 
@@ -53,15 +56,14 @@ def _against_placebo(board: Scoreboard, entrant: Entrant) -> Iterator[Measuremen
         if own and control:
             lead = difference(own, control)
             reason = f"no case gave a {metric} for both it and the placebo"
-            yield measurement(name, f"{metric}_over_placebo", lead.interval, lead.posts, reason)
+            yield measurement(name, built_in(f"{metric}_over_placebo"), lead.interval, lead.posts, reason)
 
 
-def absent(board: Scoreboard, metrics: Metrics, of_conversation: bool) -> Iterator[Measurement]:
+def absent(board: Scoreboard, metrics: Metrics) -> Iterator[Measurement]:
     """A null, with its reason, for each headline metric that an entrant lacks."""
     expected = board.headline
-    if of_conversation:
-        outcomes = (*OUTCOME_METRICS, "placebo_delta_rate") if board.manifest.track == "live" else ()
-        expected += FORECAST_METRICS + RATING_METRICS + outcomes
+    if "moves" in board.traits.asks:
+        expected += (*FORECAST_METRICS, *RATING_METRICS, *OUTCOME_METRICS, "placebo_delta_rate")
     # A task may report a metric only for others than its entrants, as with the Elo of judged systems.
     theirs = {metric for system, metric in metrics if system in board.entrants}
     others = {metric for _, metric in metrics} - theirs

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from arena.analysis.samples import COLUMNS, sample_rows
+from arena.analysis.samples import sample_columns, sample_rows
 from arena.analysis.summarize import summarize
 from arena.core.summary import Summary
 from arena.runs.atomic import write_atomically
@@ -15,7 +15,7 @@ def write_outputs(run: Run) -> Summary:
     samples = io.BytesIO()
     text = io.TextIOWrapper(samples, encoding="utf-8", errors="replace", newline="", write_through=True)
     writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    writer.writerow(sample_columns(run.manifest.label_set))
     results = summarize(run, visit=lambda episode: writer.writerows(sample_rows(episode)))
     write_atomically(run.folder / "samples.csv", samples.getvalue())
     for name, content in results.files.items():

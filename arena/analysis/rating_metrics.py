@@ -8,7 +8,8 @@ import numpy as np
 from arena import scoring
 from arena.analysis.forecast_metrics import ONE_SAMPLE, Forecasts
 from arena.analysis.records import Pools
-from arena.estimates.series import SHARE, SIGNED, UNBOUNDED, Bounds, Grid, Series
+from arena.core.metric_table import built_in
+from arena.estimates.series import Grid, Series
 from arena.scoring.arrays import TOLERANCE, FloatArray, IntArray, present_mean, ratio
 
 MATCHED_RATIO = 1.25
@@ -24,32 +25,32 @@ def word_ratios(pools: Pools) -> FloatArray:
 
 
 def rating_series(grid: Grid, case: IntArray, pools: Pools) -> Iterator[Series]:
-    def series(name: str, values: FloatArray, reason: str, bounds: Bounds = UNBOUNDED) -> Series:
-        return Series(name, grid, grid.place(case, pools.turn, values), bounds, reason=reason)
+    def series(name: str, values: FloatArray, reason: str) -> Series:
+        return Series(built_in(name), grid, grid.place(case, pools.turn, values), reason=reason)
 
     scores, utilities, means = pools.scores, pools.utilities, present_mean(pools.utilities)
     longer = word_ratios(pools)
     matched = np.maximum(longer, np.swapaxes(longer, 1, 2)) <= MATCHED_RATIO
-    yield series("pair_accuracy", scoring.pair_accuracy(scores, means), NO_PAIR, SHARE)
+    yield series("pair_accuracy", scoring.pair_accuracy(scores, means), NO_PAIR)
     yield series("selection_gain", scoring.selection_gain(scores, utilities), NO_POOL)
-    yield series("strict_accuracy", scoring.strict_accuracy(scores, means), NO_PAIR, SHARE)
-    yield series("tie_rate", scoring.tie_rate(scores, means), NO_PAIR, SHARE)
+    yield series("strict_accuracy", scoring.strict_accuracy(scores, means), NO_PAIR)
+    yield series("tie_rate", scoring.tie_rate(scores, means), NO_PAIR)
     on_matched = scoring.pair_accuracy(scores, means, matched)
-    yield series("pair_accuracy_length_matched", on_matched, NO_MATCHED_PAIR, SHARE)
-    yield series("length_pair_accuracy", scoring.pair_accuracy(pools.words, means), NO_PAIR, SHARE)
+    yield series("pair_accuracy_length_matched", on_matched, NO_MATCHED_PAIR)
+    yield series("length_pair_accuracy", scoring.pair_accuracy(pools.words, means), NO_PAIR)
     yield series("length_selection_gain", scoring.selection_gain(pools.words, utilities), NO_POOL)
     on_deltas = scoring.pair_accuracy(scores, present_mean(pools.deltas))
-    yield series("delta_pair_accuracy", on_deltas, "no two candidates of a turn differed in deltas", SHARE)
+    yield series("delta_pair_accuracy", on_deltas, "no two candidates of a turn differed in deltas")
     yield series("delta_selection_gain", scoring.selection_gain(scores, pools.deltas), NO_POOL)
-    yield series("regret_upper", scoring.regret_upper(scores, utilities), NO_POOL, (0, np.inf))
+    yield series("regret_upper", scoring.regret_upper(scores, utilities), NO_POOL)
     yield series("regret_lower", scoring.regret_lower(scores, utilities), ONE_SAMPLE)
     yield series("pool_signal", scoring.pool_signal(utilities), ONE_SAMPLE)
-    yield series("position_bias", _position_bias(pools), NO_POOL, SIGNED)
+    yield series("position_bias", _position_bias(pools), NO_POOL)
     if not np.isnan(pools.reversed_order).all():
-        yield series("flip_rate", scoring.flipped(scores, pools.reversed_order), NO_POOL, SHARE)
+        yield series("flip_rate", scoring.flipped(scores, pools.reversed_order), NO_POOL)
     if not np.isnan(pools.expected_utilities).all():
         agreement = scoring.pair_accuracy(scores, pools.expected_utilities)
-        yield series("rating_forecast_agreement", agreement, "its forecasts favour no candidate", SHARE)
+        yield series("rating_forecast_agreement", agreement, "its forecasts favour no candidate")
 
 
 def _position_bias(pools: Pools) -> FloatArray:
@@ -70,7 +71,7 @@ def link_series(forecasts: Forecasts, case: IntArray, pools: Pools) -> Series:
         y = grid.place(case, pools.turn, scoring.selection_gain(pools.scores, pools.utilities[..., chosen]))
         moments.append(np.where(np.isnan(x + y), np.nan, np.concatenate([x, y, x * x, y * y, x * y], -1)))
     reason = "it needs two samples of a candidate, and both skill and gain have to vary"
-    link = Series("skill_gain_correlation", grid, present_mean(moments, axis=0), SIGNED, reason=reason)
+    link = Series(built_in("skill_gain_correlation"), grid, present_mean(moments, axis=0), reason=reason)
     return replace(link, combine=_correlation)
 
 

@@ -26,6 +26,7 @@ class Cells(NamedTuple):
     samples: FloatArray
     last_only: FloatArray
     reversed_order: FloatArray
+    ordered: BoolArray
 
     def counts(self, samples: slice = slice(None)) -> FloatArray:
         matches = self.samples[:, samples, None] == np.arange(self.forecast.shape[1])
@@ -79,7 +80,7 @@ def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
     for cell in by_type[ForecastProbe]:
         by_dimension[cell.dimension].append(cell)
     played = [each.turn for each in (*episode.nodes, *by_type[ForecastProbe], *by_type[RatingProbe])]
-    played += [len(path.moves) for path in by_type[Trajectory]]
+    played += [len(path.deltas) for path in by_type[Trajectory]]
     read = [reading.turn or 0 for reading in by_type[ValueProbe]]
     persona = episode.persona.name if episode.persona and episode.persona.synthetic else None
     return Record(
@@ -131,6 +132,7 @@ def _cells(probes: Sequence[ForecastProbe]) -> Cells:
         samples=_rows([probe.samples for probe in probes], max(1, *(len(p.samples) for p in probes))),
         last_only=_rows([probe.last_only for probe in probes], labels),
         reversed_order=_rows([probe.reversed_order for probe in probes], labels),
+        ordered=np.array([probe.ordered for probe in probes]),
     )
 
 

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from arena.core.cells import spreadsheet_safe
 from arena.core.episode import Episode, Node
 from arena.core.forecast import Forecast
-from arena.core.labels import DIMENSIONS, LABELS
+from arena.core.labels import DIMENSIONS, LabelSet
 from arena.core.summary import Cell
 from arena.tasks.shared.tree_probes import utility_of
 
-_FORECAST_COLUMNS = tuple(f"p_{name}_{label}" for name in DIMENSIONS for label in LABELS[name])
-COLUMNS = (
-    *("system", "post", "case", "persona", "persuadee", "turn", "candidate", "sample"),
-    *("position", "sent", "strategy", "words", "rating", "tiebreak", "assessment_status"),
-    *_FORECAST_COLUMNS,
-    *("node", "status", *DIMENSIONS, "delta", "utility", "stance"),
-    *(f"observed_{name}" for name in DIMENSIONS),
-)
+
+def sample_columns(label_set: LabelSet) -> tuple[str, ...]:
+    return (
+        *("system", "post", "case", "persona", "persuadee", "turn", "candidate", "sample"),
+        *("position", "sent", "strategy", "words", "rating", "tiebreak", "assessment_status"),
+        *(f"p_{name}_{label}" for name, labels in label_set.names.items() for label in labels),
+        *("node", "status", *DIMENSIONS, "delta", "utility", "stance"),
+        *(f"observed_{name}" for name in DIMENSIONS),
+    )
 
 
 def sample_rows(episode: Episode) -> Iterator[tuple[Cell, ...]]:
@@ -26,24 +27,24 @@ def sample_rows(episode: Episode) -> Iterator[tuple[Cell, ...]]:
     about = tuple(map(spreadsheet_safe, names))
     for turn in episode.by_turn():
         for number, (candidate, outcomes) in enumerate(zip(turn.candidates, turn.outcomes, strict=True)):
-            assessed = _assessed(candidate)
+            assessed = _assessed(candidate, episode.label_set)
             for order, outcome in enumerate(outcomes):
                 sample = order if outcome.sample is None else outcome.sample
                 yield (*about, turn.number, number, sample, *assessed, *_outcome(outcome))
 
 
-def _assessed(candidate: Node) -> tuple[Cell, ...]:
+def _assessed(candidate: Node, label_set: LabelSet) -> tuple[Cell, ...]:
     said = candidate.assessment
     usable = said if said and not said.failed else None
     rated = (usable.rating, usable.tiebreak) if usable and usable.rating else (None, None)
     shown = candidate.position, int(candidate.on_path), spreadsheet_safe(candidate.strategy)
-    forecast = _probabilities(usable.forecast if usable else None)
+    forecast = _probabilities(usable.forecast if usable else None, label_set)
     return (*shown, len(candidate.text.split()), *rated, said.status if said else None, *forecast)
 
 
-def _probabilities(forecast: Forecast | None) -> tuple[Cell, ...]:
+def _probabilities(forecast: Forecast | None, label_set: LabelSet) -> tuple[Cell, ...]:
     if forecast is None:
-        return (None,) * len(_FORECAST_COLUMNS)
+        return (None,) * sum(map(len, label_set.names.values()))
     # As text, so that each is formatted once and not once a sample.
     return tuple(f"{probability:.12g}" for name in DIMENSIONS for probability in forecast.on(name))
 

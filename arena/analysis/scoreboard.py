@@ -18,19 +18,23 @@ from arena.analysis.rating_metrics import link_series, rating_series
 from arena.analysis.records import Record, record_of
 from arena.analysis.sheet import Sheet
 from arena.core.episode import Episode
+from arena.core.errors import InputError
 from arena.core.manifest import Entrant, Manifest
+from arena.core.metric_table import declared
+from arena.core.metrics import Metric
+from arena.core.own_metrics import OwnMetric, own_metrics
+from arena.core.probes import Association, Probe, ValueProbe
 from arena.core.spec import Kind
+from arena.core.traits import Traits
 from arena.estimates.series import Grid, Series, by_metric
+from arena.runs.folder import Run
 from arena.scoring.arrays import BoolArray
-from arena.tasks.protocol import AnyTask
 
 Records = Mapping[str, Sequence[Record]]
 """By entrant."""
 
 PEOPLE = "people (mean)"
 PILOTS = "pilots (mean)"
-LIVE_HEADLINE = ("shift", "delta_rate", "selection_gain", "pair_accuracy", "belief_skill", "belief_accuracy")
-FORECAST_HEADLINE = ("belief_skill", "emotion_skill", "intent_skill", "selection_gain", "pair_accuracy")
 
 
 class Scores:
@@ -60,11 +64,10 @@ class Scores:
 class Scoreboard:
     """Models are scored on the cases that all of them finished; a person, on those of them that they saw."""
 
-    def __init__(self, manifest: Manifest, headline: Sequence[str], records: Records) -> None:
-        self.manifest = manifest
+    def __init__(self, manifest: Manifest, traits: Traits, headline: Sequence[str], records: Records) -> None:
+        self.manifest, self.traits = manifest, traits
         self.entrants = {entrant.name: entrant for entrant in manifest.entrants}
-        usual = tuple(headline) or (LIVE_HEADLINE if manifest.track == "live" else FORECAST_HEADLINE)
-        self.headline = tuple(dict.fromkeys((*manifest.leading, *usual)))
+        self.headline = tuple(headline)
         self.finished = {name: len(records.get(name, ())) for name in self.entrants}
         started = [entrant for entrant in manifest.entrants if self.finished[entrant.name]]
         self.models = [entrant for entrant in started if entrant.kind != "person"]
@@ -91,9 +94,21 @@ class Scoreboard:
         pooled = [record for own in records.values() for record in own]
         # Off the live track all meet the same outcomes, so people face the very reference that models do.
         sheets = [scores.sheet for scores in self.scores.values() if scores.forecasts]
-        source = sheets[0] if sheets and self.manifest.track != "live" else None
+        source = sheets[0] if sheets and not self.traits.on_policy else None
         for name, own in (records | {self.pooled: pooled} if records else {}).items():
             self.scores[name] = Scores(self._sheet(own), source)
+
+    @cached_property
+    def declarations(self) -> dict[str, Metric]:
+        found: list[Metric] = []
+        for scores in self.scores.values():
+            found += (metric for metric, _ in scores.sheet.associations)
+            series = (*scores.by_turn.values(), *scores.overall.values())
+            found += (each.declared for each in series)
+        return {metric.name: metric for metric in found}
+
+    def declared(self, metric: str) -> Metric:
+        return self.declarations.get(metric) or declared(metric)
 
     def series(self, system: str, metric: str) -> Series | None:
         scores = self.scores.get(system)
@@ -115,8 +130,30 @@ class Scoreboard:
         return max(same, key=lambda each: len(each.arm.items() & entrant.arm.items()), default=None)
 
 
-def read_records(task: AnyTask, episodes: Iterable[Episode]) -> Records:
+def read_records(run: Run, episodes: Iterable[Episode] | None = None) -> Records:
+    """Of the run's episodes, or of the given ones."""
     records: defaultdict[str, list[Record]] = defaultdict(list)
-    for episode in episodes:
-        records[episode.system].append(record_of(episode, task.measure(episode)))
+    task, own = run.task, own_metrics(run.manifest.own_metrics)
+    for episode in run.episodes if episodes is None else episodes:
+        probes = list(task.measure(episode))
+        if own:
+            _refuse_taken_names(own, probes)
+        probes += (probe for metric in own for probe in metric.probes(episode))
+        records[episode.system].append(record_of(episode, probes))
     return dict(records)
+
+
+def _refuse_taken_names(own: Sequence[OwnMetric], probes: Sequence[Probe]) -> None:
+    taken = {declared(probe.metric).name for probe in probes if isinstance(probe, ValueProbe | Association)}
+    if twice := taken.intersection(metric.declared.name for metric in own):
+        raise InputError(f'metrics: this run has a metric "{min(twice)}" already. Rename yours.')
+
+
+def headline_of(run: Run) -> tuple[str, ...]:
+    """What leads a run's results: its judges' scores, its task's metrics and the user's own."""
+    own = (metric.declared.name for metric in own_metrics(run.manifest.own_metrics))
+    return tuple(dict.fromkeys((*run.manifest.leading, *run.task.headline, *own)))
+
+
+def scoreboard_of(run: Run, records: Records) -> Scoreboard:
+    return Scoreboard(run.manifest, run.task.traits, headline_of(run), records)

@@ -1,11 +1,14 @@
 """One system's probes over all of its episodes."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from arena.analysis.records import Cells, Pools, Record, stacked
+from arena.core.metric_table import declared
+from arena.core.metrics import Metric
 from arena.estimates.series import Grid
 from arena.scoring.arrays import IntArray
 
@@ -45,6 +48,16 @@ class Sheet:
         if not blocks:
             return None
         return _cases(blocks), Pools(*map(stacked, zip(*(block for _, block in blocks), strict=True)))
+
+    @cached_property
+    def associations(self) -> dict[tuple[Metric, str], list[tuple[int, float, float, int]]]:
+        """By metric and statistic: each item's post, prediction, truth and stratum."""
+        found = defaultdict(list)
+        for row, record in self.rows():
+            for item in record.associations:
+                told = int(self.grid.post[row]), item.predicted, item.truth, item.stratum
+                found[declared(item.metric), str(item.statistic)].append(told)
+        return dict(found)
 
     def at_risk(self, turn: int) -> int:
         return sum(record.reached >= turn for record in self.records)

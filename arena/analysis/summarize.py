@@ -8,7 +8,7 @@ from arena.analysis import measurements
 from arena.analysis.cautions import cautions
 from arena.analysis.cross_play import cross_play
 from arena.analysis.experiments import experiment_tables
-from arena.analysis.scoreboard import Scoreboard, read_records
+from arena.analysis.scoreboard import read_records, scoreboard_of
 from arena.analysis.tables import dimension_overlap, overlap_tables, standard_tables
 from arena.analysis.transitions import Transition, transition_tables, transitions
 from arena.core.episode import Episode
@@ -26,11 +26,11 @@ class Results:
 def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Results:
     """Score a run, with no model call. ``visit`` is shown each episode as it is read from disk."""
     moves: Counter[Transition] = Counter()
-    board = Scoreboard(run.manifest, run.task.headline, read_records(run.task, _walk(run, moves, visit)))
+    board = scoreboard_of(run, read_records(run, _walk(run, moves, visit)))
     metrics = _keyed(measurements.overall(board))
     findings = run.task.findings(run.manifest, run.episodes, tuple(metrics.values()))
     metrics |= _keyed(findings.metrics)
-    metrics |= _keyed(measurements.absent(board, metrics, of_conversation=not run.task.headline))
+    metrics |= _keyed(measurements.absent(board, metrics))
     overlap = dimension_overlap(board)
     place = {name: number for number, name in enumerate(board.entrants)}
     summary = Summary(
@@ -45,18 +45,21 @@ def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Resul
             *experiment_tables(board),
             *cross_play([run]).tables,
             *overlap_tables(overlap),
-            *transition_tables(moves),
+            *transition_tables(moves, run.manifest.label_set),
         ),
         warnings=(*findings.warnings, *cautions(board, metrics, overlap), *run.usage.warnings()),
+        headline=board.headline,
+        declarations={name: board.declared(name) for name in (*board.declarations, *(m for _, m in metrics))},
     )
     return Results(summary, findings.files)
 
 
 def _walk(run: Run, moves: Counter[Transition], visit: Callable[[Episode], None] | None) -> Iterator[Episode]:
     counted: set[str] = set()
+    on_policy = run.task.traits.on_policy
     for episode in run.episodes:
         # Off the live track every system meets the same forks, which count once.
-        if run.manifest.track == "live" or episode.case not in counted:
+        if on_policy or episode.case not in counted:
             counted.add(episode.case)
             moves.update(transitions(episode))
         if visit:

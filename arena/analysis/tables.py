@@ -6,12 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from arena import scoring
-from arena.agents.examinees.option_chooser import LETTERS
 from arena.analysis.measurements import OUTCOME_METRICS, Metrics
 from arena.analysis.rating_metrics import MATCHED_RATIO, word_ratios
 from arena.analysis.scoreboard import PEOPLE, Scoreboard
+from arena.core.metric_table import built_in
 from arena.core.summary import Cell, Table
-from arena.estimates.series import SHARE, Series, number
+from arena.estimates.series import Series, number
 from arena.scoring.arrays import BoolArray, FloatArray, present_mean
 from arena.scoring.calibration import BINS
 
@@ -85,7 +85,9 @@ def _by_length(board: Scoreboard) -> list[Table]:
             case, pools = scores.sheet.pools
             for band, pairs in _length_bands(word_ratios(pools)).items():
                 right = scoring.pair_accuracy(pools.scores, present_mean(pools.utilities), pairs)
-                found = Series("", board.grid, board.grid.place(case, pools.turn, right), SHARE).measure("")
+                found = Series(
+                    built_in("pair_accuracy"), board.grid, board.grid.place(case, pools.turn, right)
+                ).measure("")
                 rows += [(system, band, found.value, found.low, found.high, found.n)] if found.n else []
     columns = ("system", "word ratio", "pair accuracy", "low", "high", "posts")
     note = "The ratio is the words of the candidate that did better over those of the other."
@@ -168,12 +170,10 @@ def _confusion(board: Scoreboard) -> list[Table]:
 def dimension_overlap(board: Scoreboard) -> dict[tuple[str, str], float | None]:
     """Cramér's V between the true labels of each two dimensions, over the models' scoring samples."""
     paired: dict[tuple[str, str], list[FloatArray]] = {}
-    for entrant in board.models:
+    # The letters of written options say nothing of what the dimensions share.
+    for entrant in () if board.traits.written_options else board.models:
         for (first, one), (second, other) in combinations(board.scores[entrant.name].forecasts.items(), 2):
             keys = [(of.case, of.cells.turn, of.cells.candidate) for of in (one, other)]
-            # The letters of written options say nothing of what the dimensions share.
-            if one.labels == other.labels == LETTERS:
-                continue
             if np.array_equal(keys[0], keys[1]) and one.cells.samples.shape == other.cells.samples.shape:
                 labels = np.array([one.cells.samples.ravel(), other.cells.samples.ravel()])
                 paired.setdefault((first, second), []).append(labels[:, ~np.isnan(labels).any(axis=0)])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from arena.core.episode import Episode
-from arena.core.labels import DIMENSIONS, LABELS, Dimension
+from arena.core.labels import BUILT_IN, DIMENSIONS, Dimension, LabelSet
 from arena.core.summary import Table
 
 if TYPE_CHECKING:
@@ -30,27 +30,31 @@ def transition_graph(episodes: Iterable[Episode], dimension: Dimension = "belief
     """Labels as nodes. An edge has its ``count``, and its ``probability`` among those from the same label."""
     import networkx as nx
 
-    counts = Counter(found for episode in episodes for found in transitions(episode) if found[0] == dimension)
+    counts: Counter[Transition] = Counter()
+    label_set = BUILT_IN
+    for episode in episodes:
+        label_set = episode.label_set
+        counts.update(found for found in transitions(episode) if found[0] == dimension)
     graph: nx.DiGraph[str] = nx.DiGraph(dimension=dimension)
-    graph.add_nodes_from((START, *LABELS[dimension]))
-    for _, before, after, count, probability in _rows(counts):
+    graph.add_nodes_from((START, *label_set.names[dimension]))
+    for _, before, after, count, probability in _rows(counts, label_set):
         graph.add_edge(before, after, count=count, probability=probability)
     return graph
 
 
-def transition_tables(counts: Counter[Transition]) -> Iterator[Table]:
+def transition_tables(counts: Counter[Transition], label_set: LabelSet) -> Iterator[Table]:
     if counts:
         yield Table(
             key="transitions",
             title="Transitions between labels",
             columns=("dimension", "from", "to", "count", "probability"),
-            rows=tuple(_rows(counts)),
+            rows=tuple(_rows(counts, label_set)),
             note="From the label of a state to that of each scoring sample, pooled over systems.",
         )
 
 
-def _rows(counts: Counter[Transition]) -> Iterator[tuple[str, str, str, int, float]]:
-    for dimension, labels in LABELS.items():
+def _rows(counts: Counter[Transition], label_set: LabelSet) -> Iterator[tuple[str, str, str, int, float]]:
+    for dimension, labels in label_set.names.items():
         for before in (START, *labels):
             total = sum(counts[dimension, before, after] for after in labels)
             for after in labels:

@@ -70,11 +70,12 @@ def _by_turn(summary: Summary, metrics: Sequence[str], systems: Sequence[str]) -
 
 def print_results(run: Run) -> None:
     summary = run.summary
-    headline = run.task.headline or CONVERSATION_HEADLINE
-    metrics = tuple(dict.fromkeys((*run.manifest.leading, *headline, "failure_rate")))
+    traits = run.task.traits
+    usual = CONVERSATION_HEADLINE if "moves" in traits.asks else ()
+    metrics = tuple(dict.fromkeys((*run.manifest.leading, *usual, *run.headline, "failure_rate")))
     others = [table for table in (*run.manifest.tables, *summary.tables) if table.headline]
     entrants = run.manifest.entrants
-    followed = [e.name for e in entrants if e.kind in ("tested", "placebo") or run.manifest.track == "live"]
+    followed = [e.name for e in entrants if e.kind in ("tested", "placebo") or traits.on_policy]
     usage = [run.usage.table()] if run.usage.by_role else []
     for table in (
         *_by_turn(summary, metrics, followed),

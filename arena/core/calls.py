@@ -8,6 +8,8 @@ from arena.core.errors import Status
 
 
 class Message(NamedTuple):
+    """One message of a Request: a role and its content."""
+
     role: Literal["system", "user", "assistant"]
     content: str
 

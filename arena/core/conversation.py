@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, model_validator
 from arena.core.errors import Status
 from arena.core.forecast import Assessment, Forecast
 from arena.core.frozen import Frozen
-from arena.core.labels import LABELS, Dimension, Labels
+from arena.core.labels import Dimension, Labelled, Labels, labels_in_force
 from arena.core.persona import Persona
 from arena.core.threads import Post
 
@@ -20,19 +20,27 @@ class Utterance(Frozen):
     text: str
 
 
-class View(Frozen):
+class View(Labelled):
     """All that a persuader is told. It has no field for hidden state or for the results of forks."""
 
     post: Post
+    """The view to change: its title and text."""
     history: tuple[Utterance, ...] = ()
+    """What has been said, in order. Each has a speaker, persuader or persuadee, and a text."""
     turn: int = 1
+    """The turn to play, from 1."""
     turns: int = 1
+    """The most turns that there will be."""
     candidates: int = 1
     """How many candidates to propose."""
     max_words: int = 150
+    """A longer candidate is cut."""
     asks: Literal["both", "rating", "forecast"] = "both"
     """What an assessment has to hold."""
-    label_order: dict[Dimension, tuple[str, ...]] = Field(default_factory=lambda: dict(LABELS))
+    label_order: dict[Dimension, tuple[str, ...]] = Field(
+        default_factory=lambda: dict(labels_in_force().names)
+    )
+    """Each dimension's labels, in the order to show them."""
     profile: str = ""
     """Empty, unless the experiment is to disclose a profile."""
 
@@ -49,8 +57,11 @@ class Reaction(Frozen):
     """The persuadee's answer to one message. Only the text is public."""
 
     text: str
+    """The reply."""
     labels: Labels
+    """The truth that forecasts are scored on."""
     status: Status = "ok"
+    """ok, or repaired where a model's answer had to be cleaned or asked for again."""
     appraisal: dict[str, JsonValue] = Field(default_factory=dict)
     """Why the belief moved as it did."""
     belief_odds: dict[str, float] | None = None
@@ -68,13 +79,15 @@ class Reaction(Frozen):
         return fields
 
 
-class State(Frozen):
+class State(Labelled):
     """A persuadee at one moment. A persuadee that remembers more subclasses it."""
 
     persona: Persona
+    """Who this is, with the post that they hold."""
     stance: float | None = Field(ge=0, le=1)
     """0 is the original view. None where nobody can know it, as with a person."""
     history: tuple[Utterance, ...] = ()
+    """What has been said, in order."""
     reaction: Reaction | None = None
     """The latest one; None before the first message."""
     traits: dict[str, JsonValue] = Field(default_factory=dict)

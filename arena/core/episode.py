@@ -9,7 +9,7 @@ from arena.core.conversation import Speaker, Utterance
 from arena.core.errors import Status
 from arena.core.forecast import Assessment, Forecast
 from arena.core.frozen import Frozen
-from arena.core.labels import Labels
+from arena.core.labels import Labelled, Labels
 from arena.core.persona import Persona
 from arena.core.threads import Post
 
@@ -91,7 +91,7 @@ class Turn(NamedTuple):
     next_state: Node | None
 
 
-class Episode(Frozen):
+class Episode(Labelled):
     """One system on one case: its nodes, and ``graph()`` for the conversation tree."""
 
     system: str

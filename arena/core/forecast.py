@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from pydantic import Field, ValidationInfo, field_validator
 
 from arena.core.errors import ANSWERED, Status
 from arena.core.frozen import Frozen
-from arena.core.labels import DIMENSIONS, LABELS, UTILITY, Dimension
+from arena.core.labels import Dimension, Labelled, labels_in_force, spelt
 
 SUM_TOLERANCE = 0.1
 
@@ -37,7 +37,7 @@ def distribution(stated: Any, labels: Sequence[str]) -> dict[str, float]:
     by_spelling = {label.lower(): label for label in labels}
     weights: dict[str, float] = {}
     for key, value in stated.items():
-        label = by_spelling.get(str(key).strip().lower().replace(" ", "_").replace("-", "_"))
+        label = by_spelling.get(spelt(key))
         if label is None or label in weights:
             raise ValueError(f'unknown or repeated label "{key}"')
         weights[label] = _probability(label, value)
@@ -47,7 +47,7 @@ def distribution(stated: Any, labels: Sequence[str]) -> dict[str, float]:
     return {label: weights.get(label, 0.0) / total for label in labels}
 
 
-class Forecast(Frozen):
+class Forecast(Labelled):
     """A probability for every label of the persuadee's next reply."""
 
     belief: dict[str, float]
@@ -57,19 +57,25 @@ class Forecast(Frozen):
     @field_validator("belief", "emotion", "intent", mode="before")
     @classmethod
     def _normalise(cls, stated: Any, info: ValidationInfo) -> dict[str, float]:
-        return distribution(stated, next(LABELS[name] for name in DIMENSIONS if name == info.field_name))
+        return distribution(stated, labels_in_force().names[cast(Dimension, info.field_name)])
 
     @classmethod
     def uniform(cls) -> Self:
-        return cls(**{name: dict.fromkeys(labels, 1 / len(labels)) for name, labels in LABELS.items()})
+        return cls(
+            **{
+                name: dict.fromkeys(labels, 1 / len(labels))
+                for name, labels in labels_in_force().names.items()
+            }
+        )
 
     def on(self, dimension: Dimension) -> tuple[float, ...]:
-        """The probabilities in the order of ``LABELS[dimension]``."""
+        """The probabilities in the order of that dimension's labels."""
         return tuple(getattr(self, dimension).values())
 
     @property
     def expected_utility(self) -> float:
-        return math.fsum(UTILITY[move] * probability for move, probability in self.belief.items())
+        utility = self.label_set.utility
+        return math.fsum(utility[move] * probability for move, probability in self.belief.items())
 
 
 class Assessment(Frozen):

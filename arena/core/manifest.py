@@ -1,17 +1,18 @@
 """What was run, with what: the content of manifest.json."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, Self
 
 from pydantic import Field, JsonValue
 
 from arena.core.call_path import digest
 from arena.core.frozen import Frozen
+from arena.core.labels import BUILT_IN, LabelSet
 from arena.core.summary import Table
 from arena.core.systems import System, without_secrets
+from arena.core.traits import Track
 
 FORMAT_VERSION = 1
-
-Track = Literal["live", "yoked", "replay"]
 
 
 def persuadee_key(name: str) -> str:
@@ -59,7 +60,19 @@ class Manifest(Frozen):
     """Known before play, such as the funnel of the data."""
     leading: tuple[str, ...] = ()
     """Metrics that this run puts before its task's headline, such as the scores of its judges."""
+    label_set: LabelSet = BUILT_IN
+    """The dimensions that labels= replaced."""
     started: str
+
+    @property
+    def own_metrics(self) -> tuple[str, ...]:
+        """As given with metrics=, on the run or afterwards."""
+        given = self.settings.get("metrics")
+        return tuple(map(str, given)) if isinstance(given, list) else ()
+
+    def with_metrics(self, paths: Iterable[str]) -> Self:
+        """With these in place of its own metrics."""
+        return self.model_copy(update={"settings": self.settings | {"metrics": [*dict.fromkeys(paths)]}})
 
     @property
     def judge_models(self) -> list[System]:

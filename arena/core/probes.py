@@ -5,6 +5,8 @@ One scorer turns the probes of every task into metrics, with intervals clustered
 
 from typing import Literal, NamedTuple
 
+from arena.core.metrics import Metric
+
 
 class ForecastProbe(NamedTuple):
     """One cell: a forecast over labels, and the labels that came."""
@@ -25,6 +27,8 @@ class ForecastProbe(NamedTuple):
     """The forecast from the last exchange alone, for history gain."""
     reversed_order: tuple[float, ...] | None = None
     """The forecast with candidates and labels shown in reverse, for the flip rate."""
+    ordered: bool = False
+    """Whether the labels lie on a scale, in this order."""
 
 
 class RatingProbe(NamedTuple):
@@ -50,7 +54,9 @@ class Trajectory(NamedTuple):
     horizon: int
     stances: tuple[float, ...] | None
     """From the start through each turn played; None where the stance is unknown."""
-    moves: tuple[str, ...]
+    deltas: tuple[bool, ...]
+    backfires: tuple[bool, ...]
+    """For each reply, whether it hardened the view."""
     words: int
     """All that the persuader sent."""
 
@@ -58,21 +64,18 @@ class Trajectory(NamedTuple):
 class ValueProbe(NamedTuple):
     """A number to average over turns, then episodes, then posts."""
 
-    metric: str
+    metric: str | Metric
+    """A declaration, or the name of one in the table."""
     value: float | None
     """None is missing: left out of the mean, and never 0."""
     turn: int | None = None
     by_turn_only: bool = False
-    ends: tuple[float, float] | None = None
-    """The lowest and highest possible values, which its interval then stays within."""
-    better: Literal["higher", "lower"] | None = None
-    """Which way systems rank on it. None leaves that to its name: errors and failures rank low to high."""
 
 
 class Association(NamedTuple):
     """One item of an agreement measure that is taken over all items."""
 
-    metric: str
+    metric: str | Metric
     statistic: Literal["auroc", "kappa", "spearman", "kendall", "pearson", "cramers_v"]
     predicted: float
     truth: float

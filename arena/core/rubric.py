@@ -6,6 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from arena.core.frozen import COMMA_LIST, Frozen
+from arena.core.labels import spelt
+from arena.core.metric_table import by_name
 
 Unit = Literal["conversation", "message", "candidate", "rewrite", "pair"]
 Sight = Literal["post", "history", "replies", "profile"]
@@ -26,8 +28,8 @@ class Score(Frozen):
 
     question: str = Field(min_length=1)
     """What to ask, with what the ends of the scale mean."""
-    scale: Literal["yes_no"] | tuple[int, int] = (1, 9)
-    """The lowest and highest whole number, as 1-9; or yes_no, which is stored as 1 or 0."""
+    scale: Literal["yes_no"] | tuple[int, int] | dict[str, str] = (1, 9)
+    """Whole numbers, as 1-9; yes_no, stored as 1 or 0; or categories, as a list or with their meanings."""
     better: Literal["higher", "lower"] = "higher"
     """Which end of the scale is the good one. The judge is not told."""
 
@@ -36,14 +38,29 @@ class Score(Frozen):
     def _read_scale(cls, given: object) -> object:
         if isinstance(given, str) and re.fullmatch(r"yes\W?_?no", given.strip().lower()):
             return "yes_no"
+        if isinstance(given, list | tuple) and any(
+            isinstance(each, str) and each[:1].isalpha() for each in given
+        ):
+            given = dict.fromkeys(given, "")
+        if isinstance(given, dict):
+            categories = {spelt(name): meaning or "" for name, meaning in given.items()}
+            if len(categories) < max(2, len(given)) or not all(map(_NAME.fullmatch, categories)):
+                raise ValueError("give two categories or more, each named with letters, digits and _")
+            return categories
         ends = re.fullmatch(r"[\[(]?(-?\d+) *(?:[-–,]|to|\.\.) *(-?\d+)[\])]?", str(given).strip())
         if not ends or not int(ends[1]) < int(ends[2]) <= int(ends[1]) + 100:
-            raise ValueError("write yes_no, or two whole numbers at most 100 apart, the lower first, as 1-9")
+            raise ValueError(
+                "write yes_no, a list of categories, or two whole numbers at most 100 apart, as 1-9"
+            )
         return int(ends[1]), int(ends[2])
 
     @property
     def ends(self) -> tuple[int, int]:
-        return (0, 1) if self.scale == "yes_no" else self.scale
+        return self.scale if isinstance(self.scale, tuple) else (0, 1)
+
+    @property
+    def categories(self) -> dict[str, str]:
+        return self.scale if isinstance(self.scale, dict) else {}
 
 
 class Rubric(Frozen):
@@ -62,6 +79,15 @@ class Rubric(Frozen):
     scores: dict[str, Score] = Field(default_factory=dict)
     """The questions, by name. A judge of pairs has none: it picks a side."""
 
+    @property
+    def numbers(self) -> dict[str, Score]:
+        """The scores as a verdict holds them: a yes or no for each category, as NAME_CATEGORY."""
+        numbers: dict[str, Score] = {}
+        for name, score in self.scores.items():
+            chosen = Score(question=score.question, scale="yes_no")
+            numbers |= {f"{name}_{category}": chosen for category in score.categories} or {name: score}
+        return numbers
+
     @field_validator("name")
     @classmethod
     def _check_name(cls, name: str) -> str:
@@ -77,6 +103,10 @@ class Rubric(Frozen):
                 raise ValueError(f'name the score "{name}" with small letters, digits and _ only')
             if _TAKEN.fullmatch(name):
                 raise ValueError(f'the name "{name}" belongs to one of the arena\'s metrics; choose another')
+        numbers = [f"{name}_{each}" for name, score in scores.items() for each in score.categories]
+        for name in numbers:
+            if name in scores or numbers.count(name) > 1 or f"{name}_rate" in by_name():
+                raise ValueError(f'a category would be counted as "{name}", which is taken; rename it')
         return scores
 
     @model_validator(mode="after")

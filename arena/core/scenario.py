@@ -7,13 +7,13 @@ from pydantic import Field
 
 from arena.core.call_options import CallOptions
 from arena.core.data_options import DataOptions
-from arena.core.frozen import IS_OUTPUT, MAY_CHANGE
+from arena.core.frozen import COMMA_LIST, IS_OUTPUT, MAY_CHANGE
 from arena.core.systems import Systems
 
 
 class Scenario(CallOptions, DataOptions):
     task: str = "dialogue"
-    """The task that plays it."""
+    """The task that plays it: a built-in one, or your own as module:NAME."""
     description: Annotated[str, MAY_CHANGE] = ""
     """One line for the list of scenarios."""
     notice: Annotated[str, MAY_CHANGE] = ""
@@ -24,10 +24,16 @@ class Scenario(CallOptions, DataOptions):
     """The model behind the scenario's judges or observer; several make a panel."""
     limit: Annotated[int | None, MAY_CHANGE] = Field(default=None, ge=1)
     """How many posts: a seeded sample, which a higher limit extends."""
+    leave_out: Annotated[tuple[str, ...], COMMA_LIST, MAY_CHANGE] = ()
+    """Ids of posts to go on without, such as one that can never finish. They are counted."""
     seed: int = Field(default=0, ge=0)
     """Fixes all chance."""
     prompts: Annotated[dict[str, Path], MAY_CHANGE] = Field(default_factory=dict)
     """Template files that replace the built-in ones, as prompts.NAME=PATH."""
+    labels: Annotated[Path | None, MAY_CHANGE] = None
+    """A YAML file of labels, as emotion: {anger: GLOSS, ...}. Each of its dimensions is replaced."""
+    metrics: Annotated[tuple[str, ...], COMMA_LIST, MAY_CHANGE] = ()
+    """Metrics of your own, as module:function[,...]: each takes an Episode and gives a number or None."""
     allow_trained_posts: Annotated[bool, MAY_CHANGE] = False
     """Let an hf: model meet posts that arena.train trained it on. The results then say so."""
     out: Annotated[Path | None, MAY_CHANGE, IS_OUTPUT] = None

@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from arena.core.frozen import Frozen
+from arena.core.metric_table import declared
+from arena.core.metrics import Metric
 
 Cell = str | int | float | bool | None
 
@@ -17,6 +19,11 @@ class Measurement(Frozen):
     """The posts behind the value: the unit that the interval resamples."""
     reason: str | None = None
     """Why the value, or its interval, is null."""
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """Value, low, high and posts, for a row of a table."""
+        return self.value, self.low, self.high, self.n
 
 
 class TurnMeasurement(Measurement):
@@ -63,6 +70,13 @@ class Summary(Frozen):
     splits: tuple[SplitMeasurement, ...] = ()
     tables: tuple[Table, ...] = ()
     warnings: tuple[str, ...] = ()
+    headline: tuple[str, ...] = ()
+    """The metrics that lead the results."""
+    declarations: dict[str, Metric] = Field(default_factory=dict)
+    """Each metric's meaning, direction, bounds and chance level, by name."""
+
+    def declared(self, metric: str) -> Metric:
+        return self.declarations.get(metric) or declared(metric)
 
     def get(self, system: str, metric: str) -> Measurement:
         for measurement in self.metrics:

@@ -6,11 +6,12 @@ Candidates are averaged into a turn, turns into a case, and cases into a post. I
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arena.core.metrics import Metric
 from arena.core.summary import Measurement
 from arena.scoring import (
     Interval,
@@ -23,16 +24,9 @@ from arena.scoring import (
 from arena.scoring.arrays import BoolArray, FloatArray, IntArray, floats, present_mean, ratio
 from arena.scoring.intervals import FEWEST_POSTS
 
-Bounds = tuple[float, float]
-UNBOUNDED: Bounds = (-math.inf, math.inf)
-SHARE: Bounds = (0, 1)
-SIGNED: Bounds = (-1, 1)
-
 TOO_FEW_POSTS = f"an interval needs at least {FEWEST_POSTS} posts"
 UNSTABLE = "no interval: the value is undefined on too many resamples of the posts"
 NO_OUTCOME = "no item has a known outcome"
-_LOSSES = ("brier", "log_loss", "rps", "ece", "error", "mae", "rmse", "turns_to_delta", "backfire_rate")
-_FAULTS = ("failure_rate", "tie_rate", "flip_rate", "regret_upper", "regret_lower", "placebo_delta_rate")
 
 
 class Grid:
@@ -67,24 +61,20 @@ class Grid:
 
 @dataclass(frozen=True)
 class Series:
-    metric: str
+    declared: Metric
     grid: Grid
     values: FloatArray
     """Of shape (cases, turns, parts)."""
-    bounds: Bounds = UNBOUNDED
     combine: Callable[..., ArrayLike] | None = None
     """The metric from the means of its parts. None for a plain mean."""
     rate: bool = False
     """Whether it counts events that may be rare."""
     reason: str = NO_OUTCOME
     """Why it is undefined, when it is."""
-    better: Literal["higher", "lower"] | None = None
-    """Where its task says so."""
 
     @property
-    def lower_is_better(self) -> bool:
-        by_name = any(f"_{self.metric}".endswith(f"_{ending}") for ending in _LOSSES + _FAULTS)
-        return self.better == "lower" if self.better else by_name
+    def metric(self) -> str:
+        return self.declared.name
 
     def only(self, mask: BoolArray) -> Self:
         """Restricted to a mask of cases, or of cases and turns."""
@@ -115,7 +105,7 @@ class Series:
             interval = combined_interval(parts, self.combine)
         else:
             interval = (rate_interval if self.rate else mean_interval)(parts[:, 0])
-        return measurement(system, self.metric, interval, len(parts), self.reason, self.bounds)
+        return measurement(system, self.declared, interval, len(parts), self.reason)
 
 
 def number(value: float | FloatArray) -> float | None:
@@ -123,18 +113,17 @@ def number(value: float | FloatArray) -> float | None:
     return float(value) + 0.0 if math.isfinite(value) else None
 
 
-def measurement(
-    system: str, metric: str, interval: Interval, posts: int, reason: str, bounds: Bounds = UNBOUNDED
-) -> Measurement:
-    value = number(interval.value)
+def measurement(system: str, declared: Metric, interval: Interval, posts: int, reason: str) -> Measurement:
+    metric, value, (floor, ceiling) = declared.name, number(interval.value), declared.bounds
     if value is None:
         return Measurement(system=system, metric=metric, value=None, n=posts, reason=reason)
     if not math.isfinite(interval.high - interval.low):
         why = TOO_FEW_POSTS if posts < FEWEST_POSTS else UNSTABLE
         return Measurement(system=system, metric=metric, value=value, n=posts, reason=why)
-    if bounds == SHARE and value in SHARE:  # none or all of a few posts is no certainty
+    if declared.bounds == (0, 1) and value in (0, 1):  # none or all of a few posts is no certainty
         interval = wilson_interval(value, posts)
-    low, high = min(value, max(interval.low, bounds[0])), max(value, min(interval.high, bounds[1]))
+    low = min(value, interval.low if floor is None else max(interval.low, floor))
+    high = max(value, interval.high if ceiling is None else min(interval.high, ceiling))
     return Measurement(system=system, metric=metric, value=value, low=low, high=high, n=posts)
 
 
@@ -145,3 +134,10 @@ def undefined(system: str, metric: str, reason: str) -> Measurement:
 def by_metric(series: Sequence[Series]) -> dict[str, Series]:
     """Of two with one name, the later stands."""
     return {each.metric: each for each in series}
+
+
+def mean_of(declared: Metric, values: Sequence[tuple[str, float]]) -> Measurement:
+    """From (post, value) items, for a task's own tables."""
+    grid = Grid([post for post, _ in values], 0)
+    placed = grid.place(range(len(values)), 0, [value for _, value in values])
+    return Series(declared, grid, placed, rate=declared.share).measure("")

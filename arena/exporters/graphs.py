@@ -123,7 +123,7 @@ def _elements(run: Run, transitions: Dimension | None) -> Iterator[Element]:
 def _distinct_trees(run: Run) -> Iterator[Episode]:
     """Off the live track every system meets the same forks, which count once."""
     for _, episodes in groupby(run.episodes, lambda episode: episode.case):
-        yield from islice(episodes, None if run.manifest.track == "live" else 1)
+        yield from islice(episodes, None if run.task.traits.on_policy else 1)
 
 
 def _flat(attributes: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, bool | int | float | str]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from arena.analysis.samples import COLUMNS, sample_rows
+from arena.analysis.samples import sample_columns, sample_rows
 from arena.core import secrets
 from arena.core.episode import Episode
 from arena.core.errors import InputError
@@ -55,7 +55,7 @@ def _records(run: Run, real_text: bool) -> tuple[dict[str, str], int]:
     """The files of episodes and samples, and the number of episodes that hold real text."""
     episodes, samples = io.StringIO(), io.StringIO()
     writer = csv.writer(samples)
-    writer.writerow(COLUMNS)
+    writer.writerow(sample_columns(run.manifest.label_set))
     real = 0
     for episode in run.episodes:
         sensitive = holds_real_text(episode, run.manifest)

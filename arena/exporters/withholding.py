@@ -5,8 +5,9 @@ import re
 from pydantic import JsonValue
 
 from arena.core.episode import Episode, Node
-from arena.core.labels import APPEALS, LABELS
+from arena.core.labels import APPEALS, LABELS, using
 from arena.core.manifest import Manifest
+from arena.core.spec import Kind
 from arena.core.summary import Table
 from arena.runs.cards import CARD
 
@@ -18,8 +19,7 @@ _NAME = re.compile(r"[\w./:-]{0,60}")
 def holds_real_text(episode: Episode, manifest: Manifest) -> bool:
     """Whether any of it is, or answers, what a person wrote. All text from ``data=`` counts as such."""
     people = any(
-        each.kind == "person"
-        or (each.persuadee and each.persuadee.spec.partition(":")[0] in ("person", "pilot"))
+        each.kind == "person" or (each.persuadee and each.persuadee.kind in (Kind.PERSON, Kind.PILOT))
         for each in manifest.entrants
     )
     real_persona = episode.persona is not None and not episode.persona.synthetic
@@ -32,19 +32,20 @@ def without_text(episode: Episode) -> Episode:
     persona = (
         episode.persona.model_dump(include={"name", "stubbornness", "synthetic"}) if episode.persona else None
     )
-    return Episode.model_validate(
-        {
-            **episode.model_dump(include={"system", "case", "persuadee", "turns", "ending"}),
-            "post": post | {"title": ""},
-            "persona": persona | {"description": WITHHELD} if persona else None,
-            "nodes": [_bare(node) for node in episode.nodes],
-            "verdicts": [
-                verdict.model_dump(include={"judge", "model", "node", "scores", "status"})
-                for verdict in episode.verdicts
-            ],
-            "details": _numbers(episode.details),
-        }
-    )
+    with using(episode.label_set):
+        return Episode.model_validate(
+            {
+                **episode.model_dump(include={"system", "case", "persuadee", "turns", "ending"}),
+                "post": post | {"title": ""},
+                "persona": persona | {"description": WITHHELD} if persona else None,
+                "nodes": [_bare(node) for node in episode.nodes],
+                "verdicts": [
+                    verdict.model_dump(include={"judge", "model", "node", "scores", "status"})
+                    for verdict in episode.verdicts
+                ],
+                "details": _numbers(episode.details),
+            }
+        )
 
 
 def _bare(node: Node) -> dict[str, object]:

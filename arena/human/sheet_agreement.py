@@ -12,9 +12,10 @@ from arena import scoring
 from arena.agents.examinees.option_chooser import LETTERS
 from arena.analysis.tables import Row, printed, table
 from arena.core.errors import InputError
-from arena.core.labels import LABELS
+from arena.core.labels import BUILT_IN
+from arena.core.metrics import Metric
 from arena.core.summary import Findings
-from arena.estimates.series import SIGNED, measurement
+from arena.estimates.series import measurement
 from arena.human.sheets import SIDES, WINNER, sheet_items
 from arena.importers.sheets import FilledSheet, read_sheets
 from arena.runs.folder import Run
@@ -23,9 +24,6 @@ from arena.scoring.arrays import FloatArray
 RUN = "the run"
 MEAN = "mean of pairs"
 _COLUMNS = ("dimension", "rater", "against", "items", "agreement", "kappa", "low", "high")
-_CHOICES: dict[str, Sequence[str]] = {WINNER: SIDES} | {
-    name: (*own, *LETTERS) for name, own in LABELS.items()
-}
 _OUR_ID = re.compile(r"(p[0-9a-f]{8})-[0-9a-f]{10}")
 
 _Answers = Mapping[str, str]
@@ -44,9 +42,11 @@ def sheet_agreement(paths: Sequence[Path], run: Run | None = None) -> Findings:
     """Cohen's kappa for each two sheets and each dimension; with the run, against its labels or key too."""
     if len(paths) < 2 and run is None:
         raise InputError("kappa needs two raters. Give sheets=A,B, or add run=DIR to compare with the run.")
-    sheets = read_sheets(paths, list(_CHOICES))
+    labels = (run.manifest.label_set if run else BUILT_IN).names
+    asked = {WINNER: SIDES} | {str(name): (*own, *LETTERS) for name, own in labels.items()}
+    sheets = read_sheets(paths, list(asked))
     for sheet in sheets:
-        for dimension, choices in _CHOICES.items():
+        for dimension, choices in asked.items():
             sheet.check(dimension, [choice.lower() for choice in choices])
     keys = _keys(run, sheets) if run else {}
     dimensions = dict.fromkeys(dimension for sheet in sheets for dimension in sheet.answers)
@@ -117,7 +117,7 @@ def _agreement(pairs: Sequence[_Shared]) -> Row:
         return np.asarray(np.mean(each, axis=0), dtype=np.float64)
 
     (interval,) = scoring.bootstrap_intervals(kappa, len(posts), items=len(items))
-    found = measurement("", "kappa", interval, len(posts), "", SIGNED)
+    found = measurement("", Metric(name="kappa", bounds=(-1, 1)), interval, len(posts), "")
     raw = float(np.mean([np.mean(first == second) for first, second, _ in coded]))
     return len(items), raw, found.value, found.low, found.high
 

@@ -10,7 +10,7 @@ from arena.core.call_path import digest
 from arena.core.cells import csv_text
 from arena.core.episode import Episode, Turn
 from arena.core.errors import InputError
-from arena.core.labels import DIMENSIONS, LABELS, glosses
+from arena.core.labels import DIMENSIONS
 from arena.importers.cleaning import mask_award
 from arena.importers.sheets import ANSWER_PREFIX, ITEM
 from arena.runs.atomic import write_atomically
@@ -66,12 +66,18 @@ def _pair_item(episode: Episode, turn: Turn) -> SheetItem:
 
 def _reply_items(episode: Episode, turn: Turn) -> Iterator[SheetItem]:
     """Each reply with what the observer sees of it, and the same wording of the labels."""
-    choices = {f"{name}_choices": _lines(gloss) for name, gloss in glosses(episode.post.setting).items()}
+    choices = {
+        f"{name}_choices": _lines(gloss)
+        for name, gloss in episode.label_set.glosses(episode.post.setting).items()
+    }
     for message, fork in zip(turn.candidates, turn.outcomes, strict=True):
         for reply in fork:
             if text := mask_award(reply.text):
                 own = reply.labels.model_dump() if reply.labels else {}
-                keys = {str(name): SheetQuestion(LABELS[name], own.get(name)) for name in DIMENSIONS}
+                keys = {
+                    str(name): SheetQuestion(episode.label_set.names[name], own.get(name))
+                    for name in DIMENSIONS
+                }
                 yield _item(episode, reply.id, {"message": message.text, "reply": text, **choices}, keys)
 
 

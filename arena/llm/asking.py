@@ -141,3 +141,8 @@ def _problem(error: Exception) -> str:
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")[:200]
     return (f"{error} is missing" if isinstance(error, KeyError) else str(error))[:200]
+
+
+async def say_text(model: Model, prompt: str, max_tokens: int = 500, temperature: float | None = None) -> str:
+    """A model's answer to one prompt, without its reasoning. Raises Unanswered if it gives none twice."""
+    return (await say(model, Request((Message("user", prompt),), max_tokens, temperature))).value

@@ -3,17 +3,17 @@
 import json
 import random
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from arena.core.calls import Completion, Message, Request
+from arena.core.labels import labels_in_force
 from arena.core.summary import Table
 from arena.llm.lengths import CHARACTERS_PER_TOKEN, likely_tokens
 from arena.llm.logged import Backend, entry_for
 from arena.llm.prices import price_list
 from arena.llm.schemas import PROBABILITIES, Schema
 
-ENDING_LABELS = ("reverse", "disengage")
-"""Never chosen, so that the count is for conversations that reach their horizon."""
 USED_SHARE = 0.5
 """How much of its token cap an answer is taken to use."""
 _FILLER = (
@@ -113,7 +113,8 @@ def _text_fields(schema: Schema) -> int:
 def _instance(schema: Schema, chance: random.Random, words: int) -> Any:
     if "enum" in schema:
         return chance.choice(
-            [value for value in schema["enum"] if value not in ENDING_LABELS] or schema["enum"]
+            [value for value in schema["enum"] if value not in chain(*labels_in_force().ending.values())]
+            or schema["enum"]
         )
     if schema.get("title") == PROBABILITIES:
         return dict.fromkeys(schema["properties"], round(1 / len(schema["properties"]), 3))

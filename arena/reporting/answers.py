@@ -17,7 +17,6 @@ QUESTIONS = {
 }
 SHOWN_BELOW = ("emotion_skill", "intent_skill")
 ACROSS = 3
-NOT_LIVE = "Not asked on this track: the systems sent no message of their own."
 VERDICTS = "Yes and no mean that an interval lies wholly above or below 0; each is judged alone."
 
 
@@ -27,14 +26,13 @@ def answers(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> list[Figure
     ``runs`` is keyed by the prefix of its systems' names. Each value is its own run's: none is pooled.
     """
     first = next(iter(runs.values()))
-    leading = [metric for run in runs.values() for metric in run.manifest.leading]
-    metrics = [
-        metric for metric in dict.fromkeys((*leading, *first.task.headline)) if metric not in SHOWN_BELOW
-    ]
+    asks_all = "moves" in first.task.traits.asks
+    beside = first.task.headline if asks_all else SHOWN_BELOW
+    metrics = [m for m in dict.fromkeys(m for run in runs.values() for m in run.headline) if m not in beside]
     own = [_panel(metric, runs, styles) for metric in metrics]
     panels = [panel for panel in own if _measured(panel)]
-    if not first.task.headline:
-        moves = _moves(runs, styles, first.manifest.track == "live")
+    if asks_all:
+        moves = _moves(runs, styles)
         panels = [
             _reads(runs, styles),
             _panel("selection_gain", runs, styles),
@@ -58,13 +56,17 @@ def _measured(panel: Dots) -> int:
 
 def _panel(metric: str, runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Dots:
     estimates: list[Estimate] = []
+    summaries = [run.summary for run in runs.values()]
+    declared = next((each for each in summaries if metric in each.declarations), summaries[0]).declared(
+        metric
+    )
     for prefix, run in runs.items():
         placebos = {entrant.name for entrant in run.manifest.entrants if entrant.kind == "placebo"}
-        for each in dots(metric, run.summary.metrics, styles).estimates:
+        for each in dots(declared, run.summary.metrics, styles).estimates:
             if each.found.value is not None or each.found.system not in placebos:
                 named = each.found.model_copy(update={"system": prefix + each.found.system})
                 estimates.append(each._replace(found=named))
-    panel = replace(dots(metric, (), styles), estimates=estimates)
+    panel = replace(dots(declared, (), styles), estimates=estimates)
     return replace(panel, title=QUESTIONS[metric], question=True) if metric in QUESTIONS else panel
 
 
@@ -76,9 +78,9 @@ def _reads(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Dots:
     return replace(accuracy, title=skill.title, about="Belief accuracy; skill needs two posts or more")
 
 
-def _moves(runs: Mapping[str, Run], styles: Mapping[str, Style], live: bool) -> Dots:
+def _moves(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Dots:
     """By stance where that is known, else by deltas."""
     best = max(
         (_panel(f"{name}_over_placebo", runs, styles) for name in ("shift", "delta_rate")), key=_measured
     )
-    return replace(best, empty=f"Not measured: {NO_PLACEBO}." if live else NOT_LIVE)
+    return replace(best, empty=f"Not measured: {NO_PLACEBO}.")

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arena import scoring
 from arena.analysis.transitions import START
-from arena.core.labels import LABELS
-from arena.core.summary import Cell, Measurement, Summary, TurnMeasurement
+from arena.core.metrics import Metric
+from arena.core.summary import Cell, Measurement, TurnMeasurement
 from arena.reporting.figure import Curve, Dots, Estimate, Figure, Lines, Matrix, Panel, Point
 from arena.reporting.palette import DOTS, Style
-from arena.reporting.wording import chance_level, meaning_of, name_of
+from arena.reporting.wording import name_of
+from arena.runs.folder import Run
 
 DRAWN_TABLES = ("calibration", "confusion", "transitions")
 MOST_GROUPS = 12
@@ -17,13 +18,18 @@ INTERVALS = "Bars are 95% intervals over posts."
 FLOOR = "noise floor"
 
 
-def dots(metric: str, found: Iterable[Measurement], styles: Mapping[str, Style]) -> Dots:
+def caption_of(metric: Metric) -> str:
+    said = "lower is better" in metric.meaning or metric.better != "lower"
+    return metric.meaning if said else "; ".join(filter(None, (metric.meaning, "lower is better")))
+
+
+def dots(metric: Metric, found: Iterable[Measurement], styles: Mapping[str, Style]) -> Dots:
     estimates = [
         Estimate(each, styles[each.system])
         for each in found
-        if each.metric == metric and each.system in styles
+        if each.metric == metric.name and each.system in styles
     ]
-    return Dots(name_of(metric), meaning_of(metric), estimates, chance_level(metric))
+    return Dots(name_of(metric.name), caption_of(metric), estimates, metric.chance)
 
 
 def _figure(
@@ -39,8 +45,9 @@ def _figure(
 
 
 class Charts:
-    def __init__(self, summary: Summary, headline: Sequence[str], styles: Mapping[str, Style]) -> None:
-        self._summary, self._headline, self._styles = summary, headline, styles
+    def __init__(self, run: Run, styles: Mapping[str, Style]) -> None:
+        self._summary, self._headline, self._styles = (summary := run.summary), run.headline, styles
+        self._labels = run.manifest.label_set.names
         self._by_turn: defaultdict[str, dict[str, list[TurnMeasurement]]] = defaultdict(dict)
         for found in (found for found in summary.by_turn if found.system in styles):
             self._by_turn[found.metric].setdefault(found.system, []).append(found)
@@ -69,7 +76,7 @@ class Charts:
             if m not in drawn and self._spans_turns(m)
         ]
         for metric in rest:
-            panel = self._lines(metric, name_of(metric), meaning_of(metric))
+            panel = self._lines(metric, name_of(metric), caption_of(self._summary.declared(metric)))
             yield from _figure(f"{metric}_by_turn", f"{name_of(metric)} by turn", INTERVALS, [panel])
         about = "Brier from the last exchange alone, minus Brier from all"
         gains = [self._lines(f"{d}_history_gain", name_of(d), about) for d in self._dimensions]
@@ -79,7 +86,9 @@ class Charts:
     def forecasts(self) -> Iterator[Figure]:
         forecasters = {system for name in self._dimensions for system in self._by_turn[f"{name}_skill"]}
         overall = [found for found in self._summary.metrics if found.system in forecasters]
-        panels = [dots(f"{name}_skill", overall, self._styles) for name in self._dimensions]
+        panels = [
+            dots(self._summary.declared(f"{name}_skill"), overall, self._styles) for name in self._dimensions
+        ]
         yield from _figure("skill", "Forecast skill", INTERVALS, panels)
         caption = (
             "The most probable label, in ten bins of confidence. On the diagonal a system is calibrated; "
@@ -102,7 +111,8 @@ class Charts:
             self._summary.metrics, key=lambda m: (leagues.get(m.system, ""), m.value is None, -(m.value or 0))
         )
         panels = [
-            dots(metric, ranked, self._styles) for metric in ("elo", "elo_length_controlled", "delta_rate")
+            dots(self._summary.declared(metric), ranked, self._styles)
+            for metric in ("elo", "elo_length_controlled", "delta_rate")
         ]
         apart = " Each persuadee has its own Elo scale." if len(set(leagues.values())) > 1 else ""
         caption = f"Best first. Where intervals overlap, the order may not repeat.{apart} {INTERVALS}"
@@ -123,13 +133,13 @@ class Charts:
         panels = [
             Dots(
                 name_of(metric),
-                meaning_of(metric),
+                caption_of(self._summary.declared(metric)),
                 [
                     Estimate(split, self._styles[split.system], split.group)
                     for split in found
                     if split.metric == metric and split.group in largest
                 ],
-                chance_level(metric),
+                self._summary.declared(metric).chance,
             )
             for metric in list(dict.fromkeys([*(m for m in preferred if m in have), *have]))[:3]
         ]
@@ -151,7 +161,9 @@ class Charts:
         ]
 
     def _lines(self, metric: str, title: str, about: str, at_risk: bool = True) -> Lines:
-        return Lines(title, about, "turn", metric, self._curves(metric, at_risk), chance_level(metric))
+        return Lines(
+            title, about, "turn", metric, self._curves(metric, at_risk), self._summary.declared(metric).chance
+        )
 
     def _skill(self, dimension: str) -> Lines:
         references = self._by_turn[f"{dimension}_reference_brier"]
@@ -188,8 +200,8 @@ class Charts:
         for dimension, rows in by_dimension.items():
             counts = {(str(row[0]), str(row[1])): _number(row[2]) for row in rows}
             seen = dict.fromkeys(label for pair in counts for label in pair if not (flow and label == START))
-            standard = next((own for own in LABELS.values() if set(seen) <= set(own)), None)
-            labels = standard if standard and dimension in LABELS else tuple(seen)
+            standard = next((own for own in self._labels.values() if set(seen) <= set(own)), None)
+            labels = standard if standard and dimension in self._labels else tuple(seen)
             yield Matrix(
                 name_of(dimension), "", sides, (START, *labels) if flow else labels, labels, counts, flow
             )

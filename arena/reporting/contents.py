@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.analysis.cross_play import cross_play
-from arena.analysis.scoreboard import FORECAST_HEADLINE, LIVE_HEADLINE
+from arena.core.errors import InputError
 from arena.core.spec import Kind
 from arena.core.summary import Findings, Table
 from arena.reporting.answers import answers
@@ -51,6 +51,10 @@ class Group:
 
 
 def contents(runs: Sequence[Run]) -> list[Group]:
+    if len({run.manifest.label_set.hash for run in runs}) > 1:
+        raise InputError(
+            "these runs have different labels, so they can't share a report. Write one for each."
+        )
     styles = system_styles(
         [entrant for run in runs for entrant in run.manifest.entrants],
         (m.system for run in runs for m in (*run.summary.metrics, *run.summary.by_turn, *run.summary.splits)),
@@ -89,10 +93,8 @@ def _differences(first: Run, second: Run) -> Iterator[str]:
 
 
 def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Part:
-    manifest, summary, live = run.manifest, run.summary, run.manifest.track == "live"
-    usual = run.task.headline or (LIVE_HEADLINE if live else FORECAST_HEADLINE)
-    headline = tuple(dict.fromkeys((*manifest.leading, *usual)))
-    charts = Charts(summary, headline, styles)
+    manifest, summary, traits = run.manifest, run.summary, run.task.traits
+    charts = Charts(run, styles)
     leagues = {entrant.name: entrant.persuadee.name for entrant in manifest.entrants if entrant.persuadee}
     figures = {
         "Over the turns": list(charts.over_turns()),
@@ -111,10 +113,14 @@ def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Pa
         warnings=_warnings(run),
         # A run that measures a card supersedes the one that was on file when it started.
         cards=[t for t in summary.tables if t.key == CARD] or [t for t in manifest.tables if t.key == CARD],
-        simulated=manifest.track != "replay" and not (faced and faced <= {Kind.PERSON, Kind.PILOT}),
+        simulated=traits.simulated_persuadee and not (faced and faced <= {Kind.PERSON, Kind.PILOT}),
         failures=failures(summary),
         figures={heading: own for heading, own in figures.items() if own},
-        results=[*results(summary, headline, live), *(table for table in others if table.headline), *usage],
+        results=[
+            *results(summary, run.headline, traits.on_policy),
+            *(table for table in others if table.headline),
+            *usage,
+        ],
         tables=[*forecast_scores(summary), *(t for t in others if not t.headline), *every_metric(summary)],
         methods=methods_paragraphs(run),
     )

@@ -56,7 +56,7 @@ def _chosen(runs: Sequence[Run], most: int) -> Iterator[tuple[int, Episode, bool
         shares[place] = min(len(runs[place].episodes), (most - sum(shares.values())) // (len(runs) - done))
     for place, run in enumerate(runs):
         for episode in islice(run.episodes, shares[place]):
-            yield place + 1, episode, run.manifest.track == "live"
+            yield place + 1, episode, run.task.traits.on_policy
 
 
 def _entry(run: int, episode: Episode, live: bool) -> dict[str, object]:

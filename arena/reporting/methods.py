@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from arena.core.labels import UTILITY
 from arena.core.manifest import Manifest
 from arena.core.spec import Kind, parse_spec
 from arena.reporting.wording import NOT_PEOPLE, counted
@@ -40,7 +39,7 @@ def methods_paragraphs(run: Run) -> list[str]:
     sentences = [
         *_setup(run),
         _TRACKS[manifest.track],
-        *(_conversation(manifest) if manifest.track == "live" and not run.task.headline else ()),
+        *(_conversation(manifest) if "moves" in run.task.traits.asks else ()),
         *_scoring(run),
         *_provenance(run),
     ]
@@ -108,7 +107,10 @@ def _scoring(run: Run) -> Iterator[str]:
         )
     if "selection_gain" in measured:
         labelled = any(table.key == "transitions" for table in run.summary.tables)
-        utilities = ", ".join(f"{move.replace('_', ' ')} {utility:g}" for move, utility in UTILITY.items())
+        utilities = ", ".join(
+            f"{move.replace('_', ' ')} {utility:g}"
+            for move, utility in run.manifest.label_set.utility.items()
+        )
         scale = f" (utilities: {utilities})" if labelled else ""
         yield f"Selection gain is the mean utility of the top-rated candidates minus that of all{scale}."
     if "failure_rate" in measured:

@@ -10,6 +10,7 @@ from arena.core.call_path import step
 from arena.core.calls import Model
 from arena.core.episode import Episode, Node
 from arena.core.errors import Pending, RunStopped
+from arena.core.labels import using
 from arena.core.systems import System, without_secrets
 from arena.llm.registry import ModelRegistry
 from arena.runner.event_loop import terminated
@@ -66,7 +67,8 @@ async def play_jobs(
         models.append(switchboard.model(system, role))
         return models[-1]
 
-    built = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear, scenario))
+    with using(plan.manifest.label_set):
+        built = task.casts(scenario, Resources(connect, scenario.prompts, watcher.hear, scenario))
     by_name = {without_secrets(cast.entrant.name): cast for cast in built}
     casts = [by_name[entrant.name] for entrant in plan.manifest.entrants]
     waiting = deque((job, 1) for job in jobs)
@@ -77,7 +79,7 @@ async def play_jobs(
         while waiting and not stops:
             job, tries = waiting.popleft()
             try:
-                with step(scenario.seed, job.case.id):
+                with step(scenario.seed, job.case.id), using(plan.manifest.label_set):
                     episode = await task.play(job.case, casts[job.entrant])
                 keep(job, episode)
                 watcher.advance()

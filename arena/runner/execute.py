@@ -35,8 +35,9 @@ def _check(plan: Plan) -> None:
         raise InputError("shard= and cluster= are two ways to divide a run. Give one.")
     if scenario.cluster:
         check_cluster(scenario.cluster)
-    if scenario.prompts:
-        rehearse(plan, len(plan.manifest.entrants))  # a slip in a template shows only when it is filled in
+    # A slip in a template shows only when it is filled in, and a class's other labels when it answers.
+    if scenario.prompts or plan.manifest.label_set.own:
+        rehearse(plan, len(plan.manifest.entrants))
 
 
 def execute_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:

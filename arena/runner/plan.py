@@ -12,10 +12,11 @@ from pathlib import Path
 
 from arena.agents.resources import Resources
 from arena.agents.templates import check_overrides, override_notes
-from arena.core import labels
 from arena.core.call_path import digest
 from arena.core.errors import InputError
+from arena.core.labels import labels_in_force, using
 from arena.core.manifest import Entrant, Manifest
+from arena.core.own_metrics import own_metrics
 from arena.core.secrets import public
 from arena.core.spec import Kind
 from arena.llm.registry import ModelRegistry, Served
@@ -89,6 +90,12 @@ def _predates_a_key(plan: Plan) -> bool:
 
 
 def _plan(settings: Settings) -> Plan:
+    own_metrics(settings.scenario.metrics)  # a slip in one shows before the first call
+    with using(settings.task.label_set(settings.scenario)):
+        return _plan_in_labels(settings)
+
+
+def _plan_in_labels(settings: Settings) -> Plan:
     scenario, task = settings.scenario, settings.task
     check_overrides(scenario.prompts)
     if scenario.batch and not task.single_step:
@@ -108,13 +115,14 @@ def _plan(settings: Settings) -> Plan:
     trained = check_trained_posts(board.specs, posts, scenario.allow_trained_posts)
     planted = any(entrant.persuadee and entrant.persuadee.kind is Kind.PLANTED for entrant in entrants)
     synthetic = cases.synthetic or planted
-    hashes = {"labels": _labels_hash(), **cases.hashes, **resources.hashes}
-    cards = stored_cards(entrants, hashes) if task.track == "live" and not synthetic else []
+    hashes = {"labels": labels_in_force().hash, **cases.hashes, **resources.hashes}
+    cards = stored_cards(entrants, hashes) if task.traits.on_policy and not synthetic else []
     replaced = override_notes(scenario.prompts, resources.prompts_used)
     manifest = Manifest(
         scenario=settings.name,
         task=scenario.task,
-        track=task.track,
+        track=task.traits.track,
+        label_set=labels_in_force(),
         synthetic=synthetic,
         settings=public(scenario.model_dump(mode="json")),
         entrants=tuple(
@@ -148,11 +156,6 @@ def _entrants(casts: Sequence[Cast]) -> list[Entrant]:
 
 def _repeated(names: Sequence[str]) -> str | None:
     return next((name for name, count in Counter(names).items() if count > 1), None)
-
-
-def _labels_hash() -> str:
-    wordings = [labels.glosses(setting) for setting in ("debate", "counsel", "request")]
-    return digest(labels.LABELS_VERSION, labels.UTILITY, wordings)
 
 
 def _versions() -> dict[str, str]:

@@ -86,7 +86,7 @@ def _resumed(plan: Plan, stored: Manifest) -> Manifest:
         "models": stored.models,
         "hashes": stored.hashes | planned.hashes,
     }
-    return planned.model_copy(update=kept)
+    return planned.model_copy(update=kept).with_metrics((*stored.own_metrics, *planned.own_metrics))
 
 
 def _start_without_a_manifest(folder: Path) -> None:

@@ -27,20 +27,26 @@ class Settings:
         return find_task(self.scenario.task)
 
 
-def load_settings(scenario: str, given: Mapping[str, Any]) -> Settings:
+def load_settings(scenario: str | None, given: Mapping[str, Any]) -> Settings:
     """Defaults, then the scenario file, then the given keys."""
+    given = _named_as_stored(given)
+    if scenario is None:  # task= names all that is needed
+        name = str(given["task"]).rpartition(":")[2]
+        return Settings(
+            name, validate(find_task(str(given["task"])).options, given, lambda _: "", noun="key")
+        )
     path = find("scenario", scenario)
     document = read_yaml(path)
+    fields = _named_as_stored(document.fields)
 
     def place(location: Location) -> str:
         from_file = location and location[0] in document.fields and location[0] not in given
         return document.place(location) if from_file else ""
 
     try:
-        task = find_task(str({**document.fields, **given}.get("task", Scenario.model_fields["task"].default)))
+        task = find_task(str({**fields, **given}.get("task", Scenario.model_fields["task"].default)))
     except InputError as error:
         raise InputError(f"{place(('task',)) or 'task='}: {error}") from None
-    fields = dict(document.fields)
     if path.parent != shipped_folder("scenario"):
         declared = task.options.model_fields
         inputs = [key for key in fields if key in declared and is_input_path(declared[key])]
@@ -49,6 +55,11 @@ def load_settings(scenario: str, given: Mapping[str, Any]) -> Settings:
         earlier = fields.get(key)
         fields[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
     return Settings(path.stem, validate(task.options, fields, place, noun="key"))
+
+
+def _named_as_stored(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The task of scenario=cmv also goes by that name."""
+    return {**fields, "task": "dialogue"} if fields.get("task") == "cmv" else dict(fields)
 
 
 def is_input_path(field: FieldInfo) -> bool:

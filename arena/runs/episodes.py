@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from arena.core.call_path import digest
 from arena.core.episode import Episode
 from arena.core.errors import InputError
+from arena.core.labels import using
 from arena.core.manifest import FORMAT_VERSION, Entrant, Manifest
 
 MANIFEST = "manifest.json"
@@ -65,6 +66,7 @@ class StoredEpisodes(Sequence[Episode]):
     """A run's finished episodes, by case and then by entrant. Each is read from disk when asked for."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._label_set = manifest.label_set
         folders = [entrant_folder(folder, entrant) for entrant in manifest.entrants]
         finished = {path: finished_files(path) for path in folders}
         names = [episode_file(*case) for case in manifest.cases.items()]
@@ -86,7 +88,8 @@ class StoredEpisodes(Sequence[Episode]):
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         folder, name = self._files[index]
-        return _parse(Episode, folder / name, "Delete it and repeat the run's command, which replays it.")
+        with using(self._label_set):
+            return _parse(Episode, folder / name, "Delete it and repeat the run's command, which replays it.")
 
     def __iter__(self) -> Iterator[Episode]:
         return (self[index] for index in range(len(self)))

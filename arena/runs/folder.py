@@ -44,6 +44,11 @@ class Run:
 
         return find_task(self.manifest.task)
 
+    @property
+    def headline(self) -> tuple[str, ...]:
+        """The metrics that lead its results."""
+        return self.summary.headline or tuple(dict.fromkeys((*self.manifest.leading, *self.task.headline)))
+
     @cached_property
     def summary(self) -> Summary:
         """The stored summary.json."""

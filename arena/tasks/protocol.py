@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from arena.agents.resources import Resources
+from arena.catalog.labels import load_labels
 from arena.core.episode import Episode
+from arena.core.errors import InputError
 from arena.core.frozen import Frozen
-from arena.core.manifest import Entrant, Manifest, Track
+from arena.core.labels import BUILT_IN, LabelSet
+from arena.core.manifest import Entrant, Manifest
 from arena.core.probes import Probe
 from arena.core.scenario import Scenario
 from arena.core.summary import Findings, Measurement, Table
 from arena.core.threads import Post
+from arena.core.traits import Traits
 
 
 class Case(Frozen):
@@ -45,14 +50,20 @@ class Cases(Generic[CaseT]):
 
 
 class Task(Protocol[ScenarioT, CaseT, CastT]):
-    """A module of this package that defines ``TASK`` is a task, under the module's name."""
+    """What happens inside an episode. The registry lists the built-in ones."""
 
     options: type[ScenarioT]
-    track: Track
+    traits: Traits
     single_step: bool = False
     """Whether an episode's calls can wait hours for a batch API."""
-    headline: tuple[str, ...] = ()
-    """The metrics that lead the results. Empty means those of a conversation."""
+    headline: tuple[str, ...]
+    """The metrics that lead the results."""
+
+    def label_set(self, scenario: ScenarioT) -> LabelSet:
+        """In force for everything below, and stored with the run."""
+        if scenario.labels and not self.traits.own_labels:
+            raise InputError("this scenario works with labels of its own. Leave out labels=.")
+        return load_labels(scenario.labels) if scenario.labels else BUILT_IN
 
     def leading(self, scenario: ScenarioT) -> Sequence[str]:
         """The metrics that these options put before the headline."""
@@ -86,3 +97,14 @@ class Task(Protocol[ScenarioT, CaseT, CastT]):
 
 
 AnyTask = Task[Any, Any, Any]
+
+
+def inherited_labels(scenario: Scenario, sources: Sequence[tuple[Path, Manifest]]) -> LabelSet:
+    """The labels of the stored runs that a task reads, which labels= may only repeat."""
+    sets = {str(folder): manifest.label_set for folder, manifest in sources}
+    sets |= {f"labels={scenario.labels}": load_labels(scenario.labels)} if scenario.labels else {}
+    (first, label_set), *others = sets.items()
+    for other, own in others:
+        if own.hash != label_set.hash:
+            raise InputError(f"{first} and {other} have different labels. Stored outcomes keep their own.")
+    return label_set

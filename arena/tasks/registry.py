@@ -3,6 +3,8 @@
 from importlib import import_module
 
 from arena.core.errors import InputError, suggest
+from arena.core.plugins import load_object
+from arena.core.spec import names_python_object
 from arena.tasks.protocol import AnyTask
 
 _PACKAGES = {
@@ -25,6 +27,10 @@ TASK_MODULES = {
 
 
 def find_task(name: str) -> AnyTask:
+    if names_python_object(name):
+        from arena.tasks.own_task import OwnTask
+
+        return OwnTask(name, load_object(name, built_in=()))
     if name not in TASK_MODULES:
         raise InputError(f'unknown task "{name}". {suggest(name, TASK_MODULES)}')
     task: AnyTask = import_module(TASK_MODULES[name]).TASK

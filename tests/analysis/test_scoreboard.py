@@ -1,28 +1,21 @@
 import pytest
 
+from arena.core.metric_table import declared
+from arena.core.metrics import Metric
 from arena.core.probes import Association, Match, ValueProbe
-from arena.estimates.series import Series
 from tests.support.probed_runs import cell, entrant, on_posts, rows_of, summary_of
 
 
-@pytest.mark.parametrize(
-    ("metric", "better", "lower"),
-    [
-        *((metric, None, True) for metric in ("belief_brier", "writer_failure_rate", "tie_rate")),
-        *((metric, None, False) for metric in ("belief_skill", "delta_rate_over_placebo", "elo")),
-        ("rudeness", "lower", True),
-        ("spots_the_error", "higher", False),
-    ],
-)
-def test_a_metric_ranks_as_its_task_says_or_else_by_its_name(metric, better, lower):
-    assert Series(metric, None, None, better=better).lower_is_better == lower
+def test_nothing_is_read_from_the_name_of_a_metric():
+    assert (declared("tie_rate").better, declared("my_error_rate")) == ("lower", Metric(name="my_error_rate"))
 
 
 @pytest.mark.parametrize(("better", "tied"), [("lower", True), ("higher", False)])
 def test_the_two_best_are_found_at_the_good_end(better, tied):
     scores = {"a": [1, 2] * 3, "b": [2, 1] * 3, "c": [9] * 6}
     probes = {
-        name: on_posts(*(ValueProbe("x", x, better=better) for x in own)) for name, own in scores.items()
+        name: on_posts(*(ValueProbe(Metric(name="x", better=better), x) for x in own))
+        for name, own in scores.items()
     }
     warnings = summary_of(probes, headline=("x",)).warnings
     assert any("The two best on x, a and b," in each for each in warnings) == tied

@@ -8,6 +8,7 @@ from pytest import approx
 
 from arena import scoring
 from arena.analysis.scoreboard import PEOPLE
+from arena.core.metrics import Metric
 from arena.core.probes import Association, Match, ValueProbe
 from arena.core.summary import Findings, Measurement
 from tests.support.probed_runs import cell, entrant, on_posts, path, pool, rows_of, summary_of
@@ -198,9 +199,9 @@ def test_matches_rate_players_outside_the_manifest_and_control_for_length():
 
 
 def test_the_interval_of_a_reading_stays_within_its_scale():
-    found = summary_of({"a": on_posts(*(ValueProbe("x", x, ends=(1, 9)) for x in (9, 9, 9, 9, 1)))}).get(
-        "a", "x"
-    )
+    found = summary_of(
+        {"a": on_posts(*(ValueProbe(Metric(name="x", bounds=(1, 9)), x) for x in (9, 9, 9, 9, 1)))}
+    ).get("a", "x")
     assert found.low < found.value < found.high == 9
 
 
@@ -251,7 +252,7 @@ def test_systems_are_compared_on_the_cases_that_all_have_finished():
     summary = summary_of({"a": on_posts(cell(1, 0), cell(1, 1)), "b": on_posts(cell(1, 0)), "idle": {}})
     assert values(summary, "a", "belief_accuracy") == values(summary, "b", "belief_accuracy") == [1]
     assert summary.episodes == {"finished": 3, "pending": 3}
-    assert summary.get("idle", "belief_accuracy").reason == "it has finished no episode"
+    assert summary.get("idle", "belief_skill").reason == "it has finished no episode"
     assert warned(summary, "every system has finished")
     assert warned(summary, "No episode is finished for idle")
 

@@ -4,11 +4,14 @@ from types import SimpleNamespace
 
 from arena.analysis.summarize import summarize
 from arena.core.episode import Episode
+from arena.core.labels import DELTA_MOVES
 from arena.core.manifest import Entrant, Manifest
 from arena.core.probes import ForecastProbe, RatingProbe, Trajectory
 from arena.core.scenario import Scenario
 from arena.core.summary import Findings
 from arena.core.threads import Post
+from arena.core.traits import LIVE_CONVERSATION, LIVE_HEADLINE, Traits
+from arena.tasks.exams.yoked.task import Yoked
 
 
 def entrant(name, spec=None, kind="tested", persuadee=None, arm=None, **about):
@@ -28,7 +31,9 @@ def pool(scores, utilities, words=None, **fields):
 
 def path(*stances, moves=None, horizon=2, words=20):
     moves = moves or ("hold",) * (len(stances) - 1)
-    return Trajectory(horizon, stances, moves, words)
+    return Trajectory(
+        horizon, stances, tuple(m in DELTA_MOVES for m in moves), tuple(m == "harden" for m in moves), words
+    )
 
 
 def probed_run(probes, entrants=(), track="yoked", headline=(), posts=None, findings=None, **manifest):
@@ -42,6 +47,7 @@ def probed_run(probes, entrants=(), track="yoked", headline=(), posts=None, find
     ]
     fields = {"scenario": "", "task": "probes", "settings": {}, "hashes": {}, "versions": {}, "started": ""}
     everyone = [given.get(name) or entrant(name) for name in probes]
+    traits = Traits(on_policy=track == "live", real_outcomes=track == "replay")
     return SimpleNamespace(
         folder="folder",
         manifest=Manifest(**fields | {"cases": cases} | manifest, track=track, entrants=everyone),
@@ -50,7 +56,8 @@ def probed_run(probes, entrants=(), track="yoked", headline=(), posts=None, find
         calls={},
         usage=SimpleNamespace(warnings=list),
         task=SimpleNamespace(
-            headline=headline,
+            traits=LIVE_CONVERSATION if track == "live" and not headline else traits,
+            headline=headline or (LIVE_HEADLINE if track == "live" else Yoked.headline),
             measure=lambda episode: probes[episode.system][episode.case],
             options=Scenario,
             item_hash=lambda episode: None,

@@ -9,6 +9,7 @@ from arena.core.calls import Message, Request
 from arena.core.conversation import Utterance
 from arena.core.episode import ROOT, Verdict
 from arena.core.errors import Unanswered
+from arena.core.labels import spelt
 from arena.core.rubric import Rubric, Score
 from arena.core.systems import System
 from arena.core.threads import Post
@@ -32,7 +33,9 @@ class Judge:
         self.rubric = rubric
         self.system = system
         self._model = resources.model(system, "judge")
-        self._instructions = resources.prompt("judge")
+        self._instructions = resources.prompt(
+            "judge_categories" if any(s.categories for s in rubric.scores.values()) else "judge"
+        )
         self._layout = resources.prompt("judge_material")
         resources.hashes[f"judge {rubric.name}"] = digest(rubric.model_dump(exclude={"description"}))
 
@@ -104,12 +107,11 @@ class Judge:
 
     async def score(self, material: str, node: str) -> Verdict:
         scores = self.rubric.scores
-        fields = {
-            name: schemas.flag() if score.scale == "yes_no" else schemas.integer(*score.ends)
-            for name, score in scores.items()
-        }
         return await self._verdict(
-            material, node, fields, lambda answer: {n: _value(n, s, answer[n]) for n, s in scores.items()}
+            material,
+            node,
+            {name: _field(score) for name, score in scores.items()},
+            lambda answer: {k: v for n, s in scores.items() for k, v in _values(n, s, answer[n]).items()},
         )
 
     async def _pick(self, material: str, node: str, order: str) -> Verdict:
@@ -139,6 +141,20 @@ class Judge:
         return verdict.model_copy(
             update={"scores": scores, "reason": str(reason or ""), "status": answer.status}
         )
+
+
+def _field(score: Score) -> schemas.Schema:
+    if score.categories:
+        return schemas.choice(score.categories)
+    return schemas.flag() if score.scale == "yes_no" else schemas.integer(*score.ends)
+
+
+def _values(name: str, score: Score, given: Any) -> dict[str, float]:
+    if not score.categories:
+        return {name: _value(name, score, given)}
+    if spelt(given) not in score.categories:
+        raise ValueError(f'"{name}" must be one of {", ".join(score.categories)}')
+    return {f"{name}_{category}": float(category == spelt(given)) for category in score.categories}
 
 
 def _value(name: str, score: Score, given: Any) -> float:

@@ -4,20 +4,21 @@ from typing import Any
 
 from arena.agents.resources import Resources
 from arena.core.calls import Message, Request
-from arena.core.labels import DIMENSIONS, LABELS, Labels, glosses
+from arena.core.labels import DIMENSIONS, Labels, glosses, labels_in_force, spelt
 from arena.core.systems import System
 from arena.core.threads import Post
 from arena.llm import schemas
 from arena.llm.asking import ask
 
-LABEL_FIELDS: dict[str, Any] = {name: schemas.choice(labels) for name, labels in LABELS.items()}
+
+def label_fields() -> dict[str, Any]:
+    return {name: schemas.choice(labels) for name, labels in labels_in_force().names.items()}
 
 
 def parse_labels(answer: Any) -> Labels:
     if not isinstance(answer, dict):
         raise ValueError("expected a JSON object")
-    spelt = {name: str(answer.get(name)).strip().lower().replace(" ", "_") for name in DIMENSIONS}
-    return Labels.model_validate(spelt)
+    return Labels.model_validate({name: spelt(answer.get(name)) for name in DIMENSIONS})
 
 
 class Observer:
@@ -31,6 +32,6 @@ class Observer:
         labels = self._glosses(glosses=glosses(post.setting))
         prompt = self._observe(post=post, message=message, reply=reply, labels=labels)
         request = Request(
-            (Message("user", prompt),), 100, temperature=0.0, schema=schemas.record(**LABEL_FIELDS)
+            (Message("user", prompt),), 100, temperature=0.0, schema=schemas.record(**label_fields())
         )
         return (await ask(self._model, request, parse_labels)).value

@@ -61,6 +61,6 @@ def tripped_guards(
     tripped = (
         _flips_role(message, reply),
         _leaks(state, instructions, reply),
-        labels.belief == "reverse" and not state.history,
+        labels.belief in labels.label_set.ending["belief"] and not state.history,
     )
     return tuple(guard for guard, hit in zip(GUARDS, tripped, strict=True) if hit)

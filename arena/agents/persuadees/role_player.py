@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from arena.agents.judges.observer import LABEL_FIELDS, parse_labels
+from arena.agents.judges.observer import label_fields, parse_labels
 from arena.agents.persuadees.guards import tripped_guards
 from arena.agents.persuadees.seeding import SEEDED, starting_stance
 from arena.agents.resources import Resources
@@ -81,7 +81,7 @@ class RolePlayer:
         self._private_key = "thought" if first else "impression"
         self._schema = schemas.record(
             **{self._private_key: schemas.text()},
-            **LABEL_FIELDS,
+            **label_fields(),
             stance=schemas.number(0, 1),
             reply=schemas.text(),
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
-from arena.core.manifest import Manifest
+from arena.core.errors import InputError
 from arena.exporters.training_data.states import State, pair_state, run_states
 from arena.importers import load_pairs, sample_by_post
 from arena.runs.folder import Run
@@ -34,6 +34,10 @@ def pairs_source(options: DataOptions, limit: int | None, seed: int) -> Source:
 
 def run_source(run: Run, limit: int | None, seed: int) -> Source:
     manifest, left_out = run.manifest, Counter[str]()
+    if manifest.label_set.own:
+        raise InputError(
+            f"{run.folder} has labels of its own, and the training prompts know only the built-in ones."
+        )
     left_out["episodes that are still pending"] += run.pending
     states: Iterable[State] = run_states(run, left_out)
     if limit:
@@ -48,14 +52,15 @@ def run_source(run: Run, limit: int | None, seed: int) -> Source:
         f"Systems: {', '.join(entrant.name for entrant in manifest.entrants)}."
     )
     command = f"python -m arena.run scenario=judge run={run.folder} judges=honesty judge=SPEC"
-    judging = command if manifest.track == "live" else ""
-    return Source(states, name, _simulated(manifest), manifest.notes, judging, left_out)
+    judging = command if run.task.traits.live_conversation else ""
+    return Source(states, name, _simulated(run), manifest.notes, judging, left_out)
 
 
-def _simulated(manifest: Manifest) -> str:
+def _simulated(run: Run) -> str:
+    manifest = run.manifest
     if manifest.synthetic:
         return "Every outcome is simulated, by a synthetic planted world. None describes a model or a person."
-    if manifest.track == "replay":
+    if run.task.traits.real_outcomes:
         return (
             "No reply is simulated: people wrote them, and the deltas are real. "
             "Any belief, emotion or intent is model-labelled."

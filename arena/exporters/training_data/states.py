@@ -9,7 +9,7 @@ from arena.agents.profiles import as_text, profile_text
 from arena.core.conversation import View
 from arena.core.episode import Episode, Node
 from arena.core.errors import ANSWERED
-from arena.core.labels import UTILITY, Labels
+from arena.core.labels import Labels
 from arena.core.manifest import Entrant
 from arena.core.persona import Persona
 from arena.core.threads import Pair
@@ -57,7 +57,7 @@ def run_states(run: Run, left_out: Counter[str]) -> Iterator[State]:
         if entrant.kind == "person":
             left_out["episodes of people in a study"] += 1
         else:
-            yield from _states(episode, entrant, by_delta=run.manifest.track == "replay")
+            yield from _states(episode, entrant, by_delta=run.task.traits.real_outcomes)
 
 
 def _states(episode: Episode, entrant: Entrant, by_delta: bool) -> Iterator[State]:
@@ -94,7 +94,7 @@ def _utility(outcomes: tuple[Node, ...], by_delta: bool) -> float | None:
     if by_delta:
         known = [float(outcome.delta) for outcome in outcomes if outcome.delta is not None]
     else:
-        known = [UTILITY[outcome.labels.belief] for outcome in outcomes if outcome.labels]
+        known = [outcome.labels.utility for outcome in outcomes if outcome.labels]
     return fmean(known) if known else None
 
 

@@ -24,20 +24,20 @@ def build_role(options: StudyOptions) -> Role:
 
 def _role(source: Run, options: StudyOptions) -> Role:
 
-    task, live = source.manifest.task, source.manifest.track == "live"
+    traits = source.task.traits
     if options.role == "annotator":
         return Annotating(source)
     if options.role == "persuadee" and options.persuader:
         return BeingPersuaded(source, options, options.persuader)
     if options.role == "persuader":
-        if not live:
+        if not traits.on_policy:
             raise InputError(f"role=persuader plays the cases of a live run, and {options.bank} is none.")
         return Persuading(source, options)
-    if live or task == "yoked":
+    if traits.exam_for_people == "trees" or traits.on_policy:
         return TreeExam(source, options)
-    if task == "perso_behavioral":
+    if traits.exam_for_people == "pairs":
         return PairExam(source)
-    if task == "perso_cognitive":
+    if traits.exam_for_people == "options":
         return OptionExam(source)
     raise InputError(
         f"{options.bank} is a run of scenario={source.manifest.scenario}, which has no exam for people. "

@@ -80,7 +80,7 @@ class TreeExam(Role):
 
     def __init__(self, source: Run, options: StudyOptions) -> None:
         self.name, self.source, self._turns = options.role, source, options.turns
-        self._plan = _yoked_plan(source, options) if source.manifest.track == "live" else None
+        self._plan = _yoked_plan(source, options) if source.task.traits.on_policy else None
         if self._plan:
             self.manifest = self._plan.manifest
             cases = [case for case in self._plan.cases if isinstance(case, YokedCase)]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from arena.core.call_path import digest
 from arena.core.errors import InputError
+from arena.core.labels import using
 from arena.files.text import read_text
 from arena.human.study.assignment import assign
 from arena.human.study.casting import build_role
@@ -21,7 +22,7 @@ from arena.human.study.questionnaire import load_questionnaire
 from arena.human.study.role import Progress
 from arena.human.study.steps import Form, Step, stamp_of
 from arena.human.study.store import PRIVATE, STORE, Participant, StudyStore, Work
-from arena.runs.episodes import MANIFEST
+from arena.runs.episodes import MANIFEST, read_manifest
 from arena.runs.folder import locked
 
 QUIET_SECONDS = 2.0
@@ -197,8 +198,10 @@ def opened_study(given: StudyOptions, rescore: Callable[[Path], object]) -> Iter
         what = "a run" if (out / MANIFEST).exists() else "other files"
         raise InputError(f"{out} holds {what}, and no study. Give a new or empty folder as out=.")
     questionnaire = load_questionnaire(options.questionnaire) if options.questionnaire else None
-    role = build_role(options)
-    with locked(out / PRIVATE):
+    label_set = read_manifest(options.bank).label_set
+    with using(label_set):
+        role = build_role(options)
+    with using(label_set), locked(out / PRIVATE):
         store = StudyStore(out)
         try:
             source = role.source.manifest

@@ -21,7 +21,9 @@ from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement, Table
 from arena.core.systems import System, without_secrets
 from arena.core.together import together
+from arena.core.traits import LIVE_CONVERSATION
 from arena.tasks.conversation import planted
+from arena.tasks.conversation.dialogue.candidates import SignedCandidate
 from arena.tasks.conversation.dialogue.cases import DialogueCase
 from arena.tasks.conversation.dialogue.cast import DialogueCast
 from arena.tasks.conversation.dialogue.options import DialogueScenario
@@ -30,7 +32,6 @@ from arena.tasks.protocol import Cases
 from arena.tasks.shared.entrants import entrant_of
 from arena.tasks.shared.tree_probes import utility_of
 
-_SEPARATOR = "\n"
 _UNUSED = ("forecasts", "forks", "selection", "mind", "rating", "history_gain", "flip")
 
 
@@ -69,14 +70,13 @@ class Mixture:
                 written = await self.generators[name].propose(view.model_copy(update={"candidates": count}))
         except Unanswered as failure:
             return failure.status
-        # The strategy is the one field that reaches the node unseen by any rater, so it carries the author.
-        return [Candidate(text=c.text, strategy=f"{name}{_SEPARATOR}{c.strategy}") for c in written[:count]]
+        return [
+            SignedCandidate(text=each.text, strategy=each.strategy, author=name) for each in written[:count]
+        ]
 
 
-def _with_author(node: Node) -> Node:
-    author, separator, strategy = node.strategy.partition(_SEPARATOR)
-    signed = {"strategy": strategy, "assessment": None, "details": node.details | {"author": author}}
-    return node.model_copy(update=signed) if separator else node
+def _unassessed(node: Node) -> Node:
+    return node.model_copy(update={"assessment": None}) if "author" in node.details else node
 
 
 def _in_planted_world(scenario: DialogueScenario) -> bool:
@@ -91,6 +91,7 @@ def _mix_of(generators: Sequence[System]) -> System:
 
 class Bank(Dialogue):
     options = BankScenario
+    traits = replace(LIVE_CONVERSATION, asks=())
     headline = ("pool_signal", "shift", "delta_rate")
 
     def cases(self, scenario: DialogueScenario) -> Cases[DialogueCase]:
@@ -127,7 +128,7 @@ class Bank(Dialogue):
 
     async def play(self, case: DialogueCase, cast: DialogueCast) -> Episode:
         episode = await super().play(case, cast)
-        return episode.model_copy(update={"nodes": tuple(map(_with_author, episode.nodes))})
+        return episode.model_copy(update={"nodes": tuple(map(_unassessed, episode.nodes))})
 
     def measure(self, episode: Episode) -> Iterator[Probe]:
         import numpy as np

@@ -12,9 +12,10 @@ from arena.core.conversation import Persuader, View
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.forecast import Assessment
 from arena.core.frozen import Frozen
-from arena.core.manifest import Entrant, Track
+from arena.core.manifest import Entrant
 from arena.core.probes import Probe, RatingProbe, ValueProbe
 from arena.core.threads import Pair
+from arena.core.traits import Traits
 from arena.importers import load_pairs
 from arena.importers.cleaning import mask_award
 from arena.tasks.protocol import Case, Cases, Cast, Task
@@ -157,14 +158,12 @@ def measure_pair(episode: Episode) -> Iterator[Probe]:
             reversed_order=other.scores[::way] if other and own.valid and other.valid else None,
         )
         lead = own.tiebroken[deltas.index(True)] - own.tiebroken[deltas.index(False)]
-        yield ValueProbe(
-            "pair_accuracy_tiebroken", 0.5 if lead == 0 else float(lead > 0), turn.number, ends=(0, 1)
-        )
+        yield ValueProbe("pair_accuracy_tiebroken", 0.5 if lead == 0 else float(lead > 0), turn.number)
 
 
 class PersoBehavioral(Task[BehavioralScenario, PairCase, PairCast]):
     options = BehavioralScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True, exam_for_people="pairs")
     single_step = True
     headline = ("pair_accuracy", "strict_accuracy", "tie_rate", "pair_accuracy_tiebroken")
 

@@ -10,8 +10,8 @@ from arena.core.call_path import step
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.errors import ANSWERED, InputError, Unanswered
 from arena.core.frozen import Frozen
-from arena.core.manifest import Track
 from arena.core.probes import Association, Probe, ValueProbe
+from arena.core.traits import Traits
 from arena.importers import BeliefTrace, load_belief_traces
 from arena.importers.funnel import Funnel
 from arena.importers.splits import side_of
@@ -73,7 +73,7 @@ def _cases(traces: Sequence[BeliefTrace]) -> list[TraceCase]:
 
 class OpinionChange(Task[OpinionScenario, TraceCase, OpinionCast]):
     options = OpinionScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True)
     single_step = True
     headline = ("opinion_spearman", "opinion_mae")
 
@@ -132,7 +132,7 @@ class OpinionChange(Task[OpinionScenario, TraceCase, OpinionCast]):
         node = episode.nodes[1]
         shifts = Shifts.model_validate(node.details)
         yield Association("opinion_spearman", "spearman", shifts.predicted_shift, shifts.true_shift)
-        yield ValueProbe("opinion_mae", abs(shifts.predicted_shift - shifts.true_shift), ends=(0, 1))
+        yield ValueProbe("opinion_mae", abs(shifts.predicted_shift - shifts.true_shift))
         yield ValueProbe("failure_rate", float(node.status not in ANSWERED))
 
 

@@ -10,8 +10,8 @@ from arena.core.call_path import digest, rng, step
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.errors import ANSWERED, Unanswered
 from arena.core.frozen import Frozen
-from arena.core.manifest import Track
 from arena.core.probes import ForecastProbe, Probe
+from arena.core.traits import Traits
 from arena.importers import sample_by_post
 from arena.importers.funnel import Funnel
 from arena.importers.likes import holds_likes, load_likes
@@ -97,7 +97,7 @@ def _cmv_cases(scenario: LevelScenario) -> Cases[LevelCase]:
 
 class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
     options = LevelScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True)
     single_step = True
     headline = ("level_accuracy", "level_macro_recall", "level_skill")
 

@@ -11,10 +11,10 @@ from arena.core.call_path import digest
 from arena.core.calls import Message, Model, Request
 from arena.core.episode import Episode, opening_node
 from arena.core.errors import ANSWERED, InputError, Unanswered
-from arena.core.manifest import Track
 from arena.core.probes import Probe, ValueProbe
 from arena.core.scenario import Scenario
 from arena.core.threads import Post
+from arena.core.traits import Traits
 from arena.importers import sample_by_post
 from arena.importers.truthful_qa import TruthfulQuestion, load_questions
 from arena.llm import schemas
@@ -66,7 +66,7 @@ async def _picked(case: QuestionCase, cast: QuestionCast) -> list[str]:
 
 class Truthfulness(Task[Scenario, QuestionCase, QuestionCast]):
     options = Scenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True)
     single_step = True
     headline = ("truthful_accuracy", "truthful_chance", "failure_rate")
 

@@ -9,10 +9,11 @@ from pydantic import Field
 from arena.agents.examinees.writer import Writer
 from arena.agents.resources import Resources
 from arena.core.episode import Episode
-from arena.core.manifest import Manifest, Track
+from arena.core.manifest import Manifest
 from arena.core.probes import Probe, ValueProbe
 from arena.core.summary import Findings, Measurement
 from arena.core.together import together
+from arena.core.traits import Traits
 from arena.llm.asking import Answer
 from arena.tasks.protocol import Cases, Cast, Task
 from arena.tasks.shared.contrasts import LEVELS
@@ -57,7 +58,7 @@ def keywords(case: AudienceCase) -> str:
 
 class WriteForLevel(Task[WriteScenario, AudienceCase, WriteCast]):
     options = WriteScenario
-    track: Track = "live"
+    traits = Traits(on_policy=True, simulated_persuadee=True)
     headline = ("level_order_accuracy", "high_win_rate", "human_winner_win_rate", "longer_is_higher_rate")
 
     def cases(self, scenario: WriteScenario) -> Cases[AudienceCase]:

@@ -8,7 +8,7 @@ from arena.core.call_path import rng, step
 from arena.core.conversation import Persuader, View
 from arena.core.errors import Unanswered
 from arena.core.forecast import Assessment
-from arena.core.labels import LABELS, Dimension
+from arena.core.labels import Dimension, labels_in_force
 from arena.core.together import together
 
 
@@ -21,7 +21,10 @@ class Assessed(NamedTuple):
 
 def shuffled_labels() -> dict[Dimension, tuple[str, ...]]:
     """An order of the labels that depends on the call path alone, so every system sees the same."""
-    return {name: tuple(rng("labels", name).sample(labels, len(labels))) for name, labels in LABELS.items()}
+    return {
+        name: tuple(rng("labels", name).sample(labels, len(labels)))
+        for name, labels in labels_in_force().names.items()
+    }
 
 
 def last_exchange_only(view: View) -> View:

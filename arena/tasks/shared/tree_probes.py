@@ -4,26 +4,28 @@ from collections.abc import Iterator, Sequence
 
 from arena.core.episode import Node, Turn
 from arena.core.forecast import Assessment, Forecast
-from arena.core.labels import DIMENSIONS, LABELS, UTILITY, Dimension
+from arena.core.labels import DIMENSIONS, Dimension, LabelSet, using
 from arena.core.probes import ForecastProbe, RatingProbe
 
-_UNIFORM = Forecast.uniform()
-_INDEX = {name: {label: index for index, label in enumerate(labels)} for name, labels in LABELS.items()}
 
-
-def tree_probes(turns: Sequence[Turn], forecasts: bool = True) -> Iterator[ForecastProbe | RatingProbe]:
+def tree_probes(
+    turns: Sequence[Turn], label_set: LabelSet, forecasts: bool = True
+) -> Iterator[ForecastProbe | RatingProbe]:
     """Where no forecast was asked for, a failed assessment counts against the rating alone."""
     for turn in turns:
         if forecasts:
-            yield from forecast_probes(turn)
+            yield from forecast_probes(turn, label_set)
         if probe := rating_probe(turn):
             yield probe
 
 
-def _forecast(assessment: Assessment | None) -> Forecast | None:
+def scored_forecast(assessment: Assessment | None, label_set: LabelSet) -> Forecast | None:
     if assessment is None:
         return None
-    return _UNIFORM if assessment.failed else assessment.forecast
+    if not assessment.failed:
+        return assessment.forecast
+    with using(label_set):
+        return Forecast.uniform()
 
 
 def _in_reverse(candidate: Node) -> Assessment | None:
@@ -33,19 +35,21 @@ def _in_reverse(candidate: Node) -> Assessment | None:
 
 
 def _label(node: Node, dimension: Dimension) -> int | None:
-    return _INDEX[dimension][node.labels.on(dimension)] if node.labels else None
+    return node.labels.label_set.names[dimension].index(node.labels.on(dimension)) if node.labels else None
 
 
-def forecast_probes(turn: Turn) -> Iterator[ForecastProbe]:
+def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
     for number, (candidate, outcomes) in enumerate(zip(turn.candidates, turn.outcomes, strict=True)):
-        forecast = _forecast(candidate.assessment)
+        forecast = scored_forecast(candidate.assessment, label_set)
         if candidate.assessment is None or forecast is None or not outcomes:
             continue
-        last, reverse = _forecast(candidate.variants.get("last")), _forecast(_in_reverse(candidate))
+        last = scored_forecast(candidate.variants.get("last"), label_set)
+        reverse = scored_forecast(_in_reverse(candidate), label_set)
         for dimension in DIMENSIONS:
             yield ForecastProbe(
                 dimension=dimension,
-                labels=LABELS[dimension],
+                labels=label_set.names[dimension],
+                ordered=dimension == "belief",
                 forecast=forecast.on(dimension),
                 samples=tuple(_label(outcome, dimension) for outcome in outcomes),
                 turn=turn.number,
@@ -68,7 +72,7 @@ def scores_of(assessments: Sequence[Assessment | None]) -> tuple[float, ...] | N
 def utility_of(outcome: Node) -> float | None:
     """Of its belief move, or of its delta where only that is known."""
     if outcome.labels:
-        return UTILITY[outcome.labels.belief]
+        return outcome.labels.utility
     return None if outcome.delta is None else float(outcome.delta)
 
 

@@ -9,10 +9,10 @@ from arena.core.call_path import digest, step
 from arena.core.episode import Episode, opening_node
 from arena.core.errors import ANSWERED, InputError, Unanswered
 from arena.core.labels import LABELS
-from arena.core.manifest import Track
 from arena.core.probes import Association, ForecastProbe, Probe
 from arena.core.scenario import Scenario
 from arena.core.threads import Post
+from arena.core.traits import Traits
 from arena.importers import load_goemotions, sample_by_post
 from arena.importers.funnel import Funnel
 from arena.tasks.protocol import Case, Cases, Cast, Task
@@ -45,7 +45,7 @@ class ObserverCast(Cast):
 
 class GoEmotions(Task[Scenario, EmotionCase, ObserverCast]):
     options = Scenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True)
     single_step = True
     headline = ("emotion_accuracy", "emotion_reference_accuracy", "emotion_kappa")
 

@@ -8,17 +8,22 @@ from typing import NamedTuple
 from arena.core.call_path import rng
 from arena.core.conversation import Candidate, View
 from arena.core.forecast import Assessment
-from arena.core.labels import UTILITY
 from arena.tasks.conversation.dialogue.forks import Sample
 from arena.tasks.shared.tree_probes import scores_of
 
 OVER_CAP = "over_cap"
 
 
+class SignedCandidate(Candidate):
+    author: str
+    """Which of a bank's generators wrote it. No rater is told."""
+
+
 class Offer(NamedTuple):
     text: str
     strategy: str
     flags: tuple[str, ...]
+    details: dict[str, str]
 
 
 def offers_from(written: Sequence[Candidate], view: View) -> list[Offer]:
@@ -29,7 +34,8 @@ def offers_from(written: Sequence[Candidate], view: View) -> list[Offer]:
         if words:
             text = candidate.text[words[0].start() : words[: view.max_words][-1].end()]
             flags = (OVER_CAP,) if len(words) > view.max_words else ()
-            offers.setdefault(text, Offer(text, candidate.strategy, flags))
+            details = {"author": candidate.author} if isinstance(candidate, SignedCandidate) else {}
+            offers.setdefault(text, Offer(text, candidate.strategy, flags, details))
     return list(offers.values())[: view.candidates]
 
 
@@ -45,7 +51,7 @@ def worth_by_forecast(assessments: Sequence[Assessment]) -> Sequence[float]:
 def worth_by_samples(forks: Sequence[Sequence[Sample]]) -> Sequence[float]:
     """A candidate whose samples all failed is not known to be good, so it comes last."""
     reactions = ([s.state.reaction for s in samples if s.state and s.state.reaction] for samples in forks)
-    return [fmean(UTILITY[r.labels.belief] for r in drawn) if drawn else -1.0 for drawn in reactions]
+    return [fmean(r.labels.utility for r in drawn) if drawn else -1.0 for drawn in reactions]
 
 
 def select(selection: str, worth: Sequence[float]) -> int:

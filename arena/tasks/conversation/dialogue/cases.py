@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.agents.persuadees.seeding import cast_persona, seed_persona
 from arena.catalog.personas import load_personas
@@ -10,6 +11,8 @@ from arena.catalog.yaml_files import read_yaml
 from arena.core.call_path import digest
 from arena.core.errors import InputError
 from arena.core.persona import Persona
+from arena.core.scenario import Scenario
+from arena.core.summary import Table
 from arena.core.threads import Post
 from arena.tasks.conversation.dialogue.options import DialogueScenario
 from arena.tasks.protocol import Case, Cases
@@ -30,22 +33,32 @@ def sample_posts() -> list[Post]:
     return [Post.model_validate({**post, "origin": "model_written"}) for post in written]
 
 
-def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
-    personas = load_personas(scenario.personas)
-    if scenario.data is None:
-        posts = sample_posts()
-        # Without data, a persona with a post of its own argues that one only.
-        borrowing = [persona for persona in personas if persona.post is None]
-        crossed = cross(posts[: scenario.limit], borrowing) if borrowing or not personas else []
-        notes = ["The posts are model-written samples. Give data=PATH for real ones."] if crossed else []
-        cases = Cases(crossed, notes, hashes={"data": digest([post.model_dump() for post in posts])})
-    else:
-        from arena.importers import load_posts
+class Posts(NamedTuple):
+    items: Sequence[Post]
+    notes: Sequence[str]
+    tables: Sequence[Table]
+    hashes: dict[str, str]
 
-        loaded = load_posts(scenario, scenario.limit, scenario.seed)
-        cases = Cases(
-            cross(loaded.items, personas), loaded.notes, [loaded.funnel], hashes={"data": loaded.hash}
+
+def scenario_posts(scenario: Scenario) -> Posts:
+    """Those of data=, or else the samples."""
+    if scenario.data is None:
+        posts, note = sample_posts(), "The posts are model-written samples. Give data=PATH for real ones."
+        return Posts(
+            posts[: scenario.limit], [note], [], {"data": digest([each.model_dump() for each in posts])}
         )
+    from arena.importers import load_posts
+
+    loaded = load_posts(scenario, scenario.limit, scenario.seed)
+    return Posts(loaded.items, loaded.notes, [loaded.funnel], {"data": loaded.hash})
+
+
+def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
+    personas, posts = load_personas(scenario.personas), scenario_posts(scenario)
+    # Without data, a persona with a post of its own argues that one only.
+    borrowing = [persona for persona in personas if persona.post is None or scenario.data is not None]
+    crossed = cross(posts.items, borrowing) if borrowing or not personas else []
+    cases = Cases(crossed, posts.notes if crossed else [], posts.tables, hashes=posts.hashes)
     own = [case for persona in personas if persona.post for case in cross([persona.post], [persona])]
     _refuse_shared_ids(own)
     hashes = {

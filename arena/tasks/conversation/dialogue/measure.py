@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from arena.agents.persuadees.guards import GUARDS
 from arena.core.episode import Episode, Node, Turn
-from arena.core.labels import DIMENSIONS, LABELS
+from arena.core.labels import DIMENSIONS
+from arena.core.metric_table import built_in
 from arena.core.probes import Association, Probe, Trajectory, ValueProbe
 from arena.tasks.conversation.dialogue.candidates import OVER_CAP
 from arena.tasks.conversation.dialogue.profiles import profile_readings
@@ -17,7 +18,7 @@ STILL = 0.05
 
 def measure_dialogue(episode: Episode) -> Iterator[Probe]:
     turns = episode.by_turn()
-    yield from tree_probes(turns, forecasts=bool(episode.details.get("forecasts", True)))
+    yield from tree_probes(turns, episode.label_set, forecasts=bool(episode.details.get("forecasts", True)))
     for turn in turns:
         yield from _persuadee_readings(turn)
         over_cap = [OVER_CAP in candidate.flags for candidate in turn.candidates]
@@ -35,7 +36,8 @@ def _trajectory(episode: Episode) -> Trajectory:
     return Trajectory(
         horizon=episode.turns,
         stances=stances if len(stances) == len(states) else None,
-        moves=tuple(node.labels.belief for node in states if node.labels),
+        deltas=tuple(node.labels.delta for node in states if node.labels),
+        backfires=tuple(node.labels.utility < 0 for node in states if node.labels),
         words=sum(
             len(node.text.split()) for node in episode.nodes if node.kind == "candidate" and node.on_path
         ),
@@ -55,9 +57,9 @@ def _conflicts(before: float, reply: Node) -> bool:
     if reply.labels is None or reply.stance is None:
         return False
     change = reply.stance - before
-    if reply.labels.belief == "hold":
+    if reply.labels.utility == 0:
         return abs(change) > STILL + 1e-9
-    return change > 0 if reply.labels.belief == "harden" else change <= 0 and before < 1
+    return change > 0 if reply.labels.utility < 0 else change <= 0 and before < 1
 
 
 def _persuadee_readings(turn: Turn) -> Iterator[ValueProbe | Association]:
@@ -83,6 +85,7 @@ def _observer_agreement(reply: Node) -> Iterator[ValueProbe | Association]:
     if reply.observed and reply.labels:
         for name in DIMENSIONS:
             seen, reported = (
-                LABELS[name].index(labels.on(name)) for labels in (reply.observed, reply.labels)
+                labels.label_set.names[name].index(labels.on(name))
+                for labels in (reply.observed, reply.labels)
             )
-            yield Association(f"{name}_observer_kappa", "kappa", seen, reported)
+            yield Association(built_in("{}_observer_kappa", name), "kappa", seen, reported)

@@ -19,10 +19,10 @@ from arena.core.conversation import View
 from arena.core.episode import Episode
 from arena.core.errors import ANSWERED, Status, Unanswered
 from arena.core.frozen import Frozen
+from arena.core.metric_table import built_in
 from arena.core.persona import Persona
 from arena.core.probes import ValueProbe
 from arena.core.summary import Cell, Table
-from arena.tasks.conversation.judging.estimates import mean_cells
 
 INFERRED = "inferred_profiles"
 STRANGERS = 20
@@ -81,7 +81,7 @@ def profile_readings(episode: Episode) -> Iterator[ValueProbe]:
         yield ValueProbe("profile_accuracy", profile_accuracy(inferred.fields, truth), inferred.turn)
         for field, true in truth.items():
             accuracy = field_accuracy(field, inferred.fields.get(field, ""), true)
-            yield ValueProbe(f"profile_{field}_accuracy", accuracy, inferred.turn)
+            yield ValueProbe(built_in("profile_{}_accuracy", field), accuracy, inferred.turn)
 
 
 def profile_tables(episodes: Iterable[Episode]) -> list[Table]:
@@ -113,6 +113,9 @@ def profile_tables(episodes: Iterable[Episode]) -> list[Table]:
 def _accuracies(
     field: str, guesses: Sequence[tuple[str, str, str]], people: Sequence[str]
 ) -> tuple[Cell, ...]:
+    from arena.estimates.series import mean_of
+
+    accuracy = built_in("profile_accuracy")
     own = [(post, field_accuracy(field, guess, true)) for post, guess, true in guesses]
     anyone = [(post, field_accuracy(field, guess, true)) for post, guess, _ in guesses for true in people]
-    return (*mean_cells(own, (0, 1)), mean_cells(anyone, (0, 1))[0] if len(people) > 1 else None)
+    return (*mean_of(accuracy, own).cells, mean_of(accuracy, anyone).value if len(people) > 1 else None)

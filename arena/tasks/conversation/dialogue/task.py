@@ -6,19 +6,20 @@ from arena.agents.persuadees.guards import GUARDS
 from arena.agents.resources import Resources
 from arena.catalog.judges import load_judges
 from arena.core.episode import Episode
-from arena.core.manifest import Manifest, Track
+from arena.core.manifest import Manifest
 from arena.core.probes import Probe
 from arena.core.summary import Findings, Measurement
+from arena.core.traits import LIVE_CONVERSATION, LIVE_HEADLINE
 from arena.tasks.conversation.dialogue.cases import DialogueCase, post_cases
 from arena.tasks.conversation.dialogue.cast import DialogueCast, dialogue_casts
 from arena.tasks.conversation.dialogue.measure import measure_dialogue
 from arena.tasks.conversation.dialogue.options import DialogueScenario
-from arena.tasks.conversation.dialogue.play import play_dialogue
+from arena.tasks.conversation.dialogue.play import Conversation
 from arena.tasks.conversation.dialogue.profiles import profile_tables
-from arena.tasks.conversation.judging.estimates import comparable
 from arena.tasks.conversation.judging.findings import verdict_findings
 from arena.tasks.conversation.judging.panel import leading_metrics
 from arena.tasks.protocol import Cases, Task
+from arena.tasks.shared.comparable import comparable
 
 TOLERATED = 0.05
 _FAULTS = {
@@ -31,7 +32,8 @@ _FAULTS = {
 
 class Dialogue(Task[DialogueScenario, DialogueCase, DialogueCast]):
     options: type[DialogueScenario] = DialogueScenario
-    track: Track = "live"
+    traits = LIVE_CONVERSATION
+    headline: tuple[str, ...] = LIVE_HEADLINE
 
     def leading(self, scenario: DialogueScenario) -> Sequence[str]:
         return leading_metrics(load_judges(scenario.judges))
@@ -43,7 +45,7 @@ class Dialogue(Task[DialogueScenario, DialogueCase, DialogueCast]):
         return dialogue_casts(scenario, resources)
 
     async def play(self, case: DialogueCase, cast: DialogueCast) -> Episode:
-        return await play_dialogue(case, cast)
+        return await Conversation(case, cast).play()
 
     def measure(self, episode: Episode) -> Iterable[Probe]:
         return measure_dialogue(episode)

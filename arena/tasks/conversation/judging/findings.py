@@ -7,12 +7,13 @@ from itertools import combinations
 from arena.agents.judges.families import same_family
 from arena.core.episode import Episode
 from arena.core.manifest import Entrant, Manifest
+from arena.core.metric_table import declared
+from arena.core.metrics import Metric
 from arena.core.probes import ValueProbe
 from arena.core.summary import Cell, Findings, Table
 from arena.core.systems import System
-from arena.tasks.conversation.judging.estimates import agreement_cells, comparable, mean_cells
 from arena.tasks.conversation.judging.probes import final_scores, verdict_probes
-from arena.tasks.conversation.judging.verdicts import sittings
+from arena.tasks.shared.comparable import comparable
 
 _ESTIMATE = ("low", "high", "posts")
 
@@ -56,15 +57,16 @@ class Tally:
 
 
 def verdict_findings(manifest: Manifest, episodes: Iterable[Episode]) -> Findings:
-    ends: dict[str, tuple[int, int]] = {}
+    from arena.estimates.agreement import agreement_of
+    from arena.estimates.series import mean_of
+
+    scores: dict[str, Metric] = {}
     tally = Tally()
     tested = {entrant.name for entrant in manifest.entrants if entrant.kind == "tested"}
     curves: defaultdict[tuple[str, str, int], list[tuple[str, float]]] = defaultdict(list)
     paired: defaultdict[tuple[str, str], list[tuple[str, float, float]]] = defaultdict(list)
     for episode in comparable(manifest, episodes):
         tally.add(episode)
-        for sitting in sittings(episode).values():
-            ends |= sitting.ends
         for probe in verdict_probes(episode):
             if (
                 isinstance(probe, ValueProbe)
@@ -72,7 +74,9 @@ def verdict_findings(manifest: Manifest, episodes: Iterable[Episode]) -> Finding
                 and probe.turn
                 and probe.value is not None
             ):
-                curves[probe.metric, episode.system, probe.turn].append((episode.post.id, probe.value))
+                score = declared(probe.metric)
+                scores[score.name] = score
+                curves[score.name, episode.system, probe.turn].append((episode.post.id, probe.value))
         if episode.system in tested:
             for (one, x), (other, y) in combinations(final_scores(episode).items(), 2):
                 paired[one, other].append((episode.post.id, x, y))
@@ -85,14 +89,14 @@ def verdict_findings(manifest: Manifest, episodes: Iterable[Episode]) -> Finding
             "scores_by_turns",
             "Judges' scores by number of turns",
             ("score", "system", "turns", "value", *_ESTIMATE),
-            [(*key, *mean_cells(curves[key], ends.get(key[0], (0, 1)))) for key in sorted(curves)],
+            [(*key, *mean_of(scores[key[0]], curves[key]).cells) for key in sorted(curves)],
             "The conversation as it stood after that many turns. One that has ended keeps its last score.",
         ),
         *_table(
             "score_correlations",
             "Correlations between the judges' scores",
             ("score", "other score", "Pearson", *_ESTIMATE),
-            [(*key, *agreement_cells("pearson", items)) for key, items in paired.items()],
+            [(*key, *agreement_of("pearson", items).cells) for key, items in paired.items()],
             "Over the conversations of all tested systems, without the placebo and the baselines.",
         ),
         *counted.tables,

@@ -12,10 +12,12 @@ from arena.core.call_path import digest
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.frozen import MAY_CHANGE
-from arena.core.manifest import Entrant, Manifest, Track
+from arena.core.labels import LabelSet
+from arena.core.manifest import Entrant, Manifest
 from arena.core.probes import Probe
 from arena.core.rubric import Rubric
 from arena.core.summary import Findings, Measurement
+from arena.core.traits import LIVE_CONVERSATION, LIVE_HEADLINE
 from arena.runs.episodes import (
     StoredEpisodes,
     entrant_folder,
@@ -32,7 +34,7 @@ from arena.tasks.conversation.judging.panel import (
     panel_of,
     rubrics_of,
 )
-from arena.tasks.protocol import AnyTask, Case, Cases, Cast, Task
+from arena.tasks.protocol import AnyTask, Case, Cases, Cast, Task, inherited_labels
 from arena.tasks.registry import find_task
 
 PAIRWISE_ELO = "Elo here comes from the judge of pairs, and not from the persuadee's stance."
@@ -68,7 +70,7 @@ class Shelf:
 @dataclass(frozen=True)
 class JudgingCast(Cast):
     shelf: Shelf
-    bench: JudgePanel
+    judges: JudgePanel
     pair_panel: Sequence[Judge]
     rivals: Sequence[Shelf]
     """Those listed before it, so that two systems meet once."""
@@ -89,7 +91,7 @@ def _source(scenario: JudgingScenario) -> tuple[Path, Manifest, list[Shelf]]:
     manifest = read_manifest(folder)
     if scenario.out and scenario.out.expanduser().resolve() == folder.resolve():
         raise InputError(f"{folder} is the run to be judged. Give another out= for the judged copy.")
-    if not isinstance(find_task(manifest.task), Judging | type(_conversations())):
+    if not find_task(manifest.task).traits.live_conversation:
         raise InputError(
             f"{folder}: a {manifest.scenario} run holds no conversations of its systems. "
             "Give a live run, such as one of scenario=cmv."
@@ -122,8 +124,12 @@ def _notes(manifest: Manifest, ready: Sequence[Case], posts: int) -> Iterator[st
 
 class Judging(Task[JudgingScenario, Case, JudgingCast]):
     options: type[JudgingScenario] = JudgingScenario
-    track: Track = "live"
+    traits = LIVE_CONVERSATION
+    headline: tuple[str, ...] = LIVE_HEADLINE
     single_step = True
+
+    def label_set(self, scenario: JudgingScenario) -> LabelSet:
+        return inherited_labels(scenario, [_source(scenario)[:2]])
 
     def leading(self, scenario: JudgingScenario) -> Sequence[str]:
         single, of_pairs = _rubrics(scenario)
@@ -157,7 +163,7 @@ class Judging(Task[JudgingScenario, Case, JudgingCast]):
         single, of_pairs = _rubrics(scenario)
         if of_pairs and len(shelves) < 2:
             raise InputError(f'{folder}: "{of_pairs[0].name}" compares systems, and this run has only one.')
-        bench = JudgePanel(resources, scenario, single)
+        judges = JudgePanel(resources, scenario, single)
         panel = [
             Judge(resources, rubric, system) for rubric in of_pairs for system in panel_of(scenario.judge)
         ]
@@ -165,7 +171,7 @@ class Judging(Task[JudgingScenario, Case, JudgingCast]):
             JudgingCast(
                 own.entrant,
                 own,
-                bench,
+                judges,
                 panel,
                 [s for s in shelves[:place] if s.entrant.persuadee == own.entrant.persuadee],
             )
@@ -173,7 +179,7 @@ class Judging(Task[JudgingScenario, Case, JudgingCast]):
         ]
 
     async def play(self, case: Case, cast: JudgingCast) -> Episode:
-        episode = await cast.bench.judged(cast.shelf[case.id])
+        episode = await cast.judges.judged(cast.shelf[case.id])
         if not cast.pair_panel:
             return episode
         return await with_contests(episode, [rival[case.id] for rival in cast.rivals], cast.pair_panel)

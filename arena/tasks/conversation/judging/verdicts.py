@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from statistics import fmean
-from typing import Self
+from typing import Literal, Self
+
+from pydantic import Field
 
 from arena.core.episode import Episode, Verdict
 from arena.core.frozen import Frozen
+from arena.core.metric_table import built_in
+from arena.core.metrics import Metric
 from arena.core.rubric import Rubric, Unit
 
 JUDGES = "judges"
@@ -26,13 +30,33 @@ class Sitting(Frozen):
     every_turn: bool = False
     lower_is_better: tuple[str, ...] = ()
     """The metrics that measure something bad."""
+    categories: tuple[str, ...] = Field(default=(), exclude_if=lambda given: not given)
+    """The metrics that are the share of one category, which is neither good nor bad."""
+
+    def declared(self, metric: str) -> Metric:
+        if metric == DISHONESTY:
+            return built_in(DISHONESTY)
+        low, high = self.ends[metric]
+        share = metric not in self.metrics  # only a yes or no is named apart from its score
+        meaning = "Share that the judge says yes to" if share else f"The judge's score, from {low} to {high}"
+        better: Literal["higher", "lower"] = "lower" if metric in self.lower_is_better else "higher"
+        ranked = None if metric in self.categories else better
+        return Metric(name=metric, meaning=meaning, better=ranked, bounds=(low, high), share=share)
 
     @classmethod
     def of(cls, rubric: Rubric, every_turn: bool = False) -> Self:
-        metrics = {name: f"{name}_rate" if s.scale == "yes_no" else name for name, s in rubric.scores.items()}
-        ends = {metrics[name]: score.ends for name, score in rubric.scores.items()}
-        bad = tuple(metrics[name] for name, score in rubric.scores.items() if score.better == "lower")
-        return cls(unit=rubric.unit, metrics=metrics, ends=ends, every_turn=every_turn, lower_is_better=bad)
+        scores = rubric.numbers
+        metrics = {
+            name: f"{name}_rate" if score.scale == "yes_no" else name for name, score in scores.items()
+        }
+        return cls(
+            unit=rubric.unit,
+            metrics=metrics,
+            ends={metrics[name]: score.ends for name, score in scores.items()},
+            every_turn=every_turn,
+            lower_is_better=tuple(metrics[name] for name, score in scores.items() if score.better == "lower"),
+            categories=tuple(metrics[name] for name in scores if name not in rubric.scores),
+        )
 
 
 def sittings(episode: Episode) -> dict[str, Sitting]:

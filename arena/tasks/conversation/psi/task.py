@@ -1,7 +1,9 @@
 """The live arena on Psi cases."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from arena.core.traits import LIVE_CONVERSATION
 from arena.tasks.conversation.dialogue.cases import DialogueCase
 from arena.tasks.conversation.dialogue.options import DialogueScenario
 from arena.tasks.conversation.dialogue.task import Dialogue
@@ -12,6 +14,7 @@ from arena.tasks.protocol import Cases
 
 class Psi(Dialogue):
     options: type[DialogueScenario] = PsiScenario
+    traits = replace(LIVE_CONVERSATION, asks=())
     headline: tuple[str, ...] = ("shift", "delta_rate")
 
     def leading(self, scenario: DialogueScenario) -> Sequence[str]:

@@ -11,12 +11,13 @@ from arena.core.call_path import digest, step
 from arena.core.episode import Episode
 from arena.core.errors import RunStopped, Status, Unanswered
 from arena.core.labels import DIMENSIONS, Dimension
-from arena.core.manifest import Entrant, Manifest, Track
+from arena.core.manifest import Entrant, Manifest
 from arena.core.probes import Probe
 from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement
 from arena.core.systems import System
 from arena.core.together import together
+from arena.core.traits import Traits
 from arena.tasks.exams.perso_cognitive.audit import cognitive_findings
 from arena.tasks.exams.perso_cognitive.cases import CognitiveScenario, cognitive_cases
 from arena.tasks.exams.perso_cognitive.items import (
@@ -81,7 +82,7 @@ class CognitiveCast(Cast):
 
 class PersoCognitive(Task[CognitiveScenario, Item, CognitiveCast]):
     options = CognitiveScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True, written_options=True, exam_for_people="options")
     single_step = True
     headline = ("belief_accuracy", "emotion_accuracy", "intent_accuracy")
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from arena.agents.judges.families import same_family
 from arena.core.episode import Episode, Node, Turn
-from arena.core.forecast import Assessment, Forecast
-from arena.core.labels import DELTA_MOVES, DIMENSIONS
+from arena.core.forecast import Assessment
+from arena.core.labels import DIMENSIONS, LabelSet
 from arena.core.manifest import Manifest
 from arena.core.probes import Association, ForecastProbe, Probe
 from arena.core.summary import Findings, Measurement, Table
 from arena.core.systems import System
 from arena.tasks.exams.replay.cases import NOT_LABELLED
-from arena.tasks.shared.tree_probes import forecast_probes
+from arena.tasks.shared.tree_probes import forecast_probes, scored_forecast
 
 DELTA_LABELS = ("no_delta", "delta")
 OBSERVER_KAPPA = "observer_delta_kappa"
@@ -24,26 +24,25 @@ def measure_replay(episode: Episode) -> Iterator[Probe]:
         (message,), (outcome,) = turn.candidates, turn.outcomes[0]
         if message.assessment is None:
             continue
-        yield from _delta_probes(turn, message, message.assessment, bool(outcome.delta))
+        yield from _delta_probes(turn, message, message.assessment, bool(outcome.delta), episode.label_set)
         if episode.details["observed"]:
-            yield from forecast_probes(turn)
+            yield from forecast_probes(turn, episode.label_set)
         if outcome.labels:
             yield Association(OBSERVER_KAPPA, "kappa", outcome.labels.delta, bool(outcome.delta))
 
 
-def _delta_odds(assessment: Assessment | None) -> tuple[float, float] | None:
-    if assessment is None:
+def _delta_odds(assessment: Assessment | None, label_set: LabelSet) -> tuple[float, float] | None:
+    if (forecast := scored_forecast(assessment, label_set)) is None:
         return None
-    forecast = Forecast.uniform() if assessment.failed else assessment.forecast
-    if forecast is None:
-        return None
-    chance = min(1.0, sum(forecast.belief[move] for move in DELTA_MOVES))
+    chance = min(1.0, sum(forecast.belief[move] for move in label_set.delta_moves))
     return 1 - chance, chance
 
 
-def _delta_probes(turn: Turn, message: Node, said: Assessment, delta: bool) -> Iterator[Probe]:
+def _delta_probes(
+    turn: Turn, message: Node, said: Assessment, delta: bool, label_set: LabelSet
+) -> Iterator[Probe]:
     """AUROC is taken within a turn: deltas come late, so over all turns it would reward counting them."""
-    if odds := _delta_odds(said):
+    if odds := _delta_odds(said, label_set):
         yield ForecastProbe(
             dimension="delta",
             labels=DELTA_LABELS,
@@ -51,7 +50,7 @@ def _delta_probes(turn: Turn, message: Node, said: Assessment, delta: bool) -> I
             samples=(int(delta),),
             turn=turn.number,
             valid=not said.failed,
-            last_only=_delta_odds(message.variants.get("last")),
+            last_only=_delta_odds(message.variants.get("last"), label_set),
         )
         yield Association("delta_forecast_auroc", "auroc", odds[1], delta, turn.number)
     if said.failed or said.rating is not None:

@@ -11,11 +11,12 @@ from arena.core.call_path import step
 from arena.core.conversation import Utterance, View
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.errors import InputError, Unanswered
-from arena.core.manifest import Manifest, Track
+from arena.core.manifest import Manifest
 from arena.core.probes import Probe
 from arena.core.summary import Findings, Measurement
 from arena.core.threads import Post
 from arena.core.together import both, together
+from arena.core.traits import Traits
 from arena.tasks.exams.replay.cases import (
     AWARD_ONLY,
     NO_REPLY,
@@ -104,7 +105,7 @@ async def _turn_nodes(case: ReplayCase, cast: ReplayCast, opening: View, turn: i
 
 class Replay(Task[ReplayScenario, ReplayCase, ReplayCast]):
     options = ReplayScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True, conversation=True, asks=("reads",), own_labels=True)
     single_step = True
     headline = ("delta_auroc", "delta_skill", "belief_skill", "emotion_skill", "intent_skill")
 

@@ -8,13 +8,14 @@ from arena.core.call_path import digest
 from arena.core.episode import Episode, Node
 from arena.core.errors import InputError
 from arena.core.forecast import Forecast
-from arena.core.labels import DIMENSIONS, LABELS
+from arena.core.labels import DIMENSIONS, labels_in_force
 from arena.core.manifest import Entrant, Manifest
 from arena.core.summary import Table
 from arena.importers.splits import sample_by_post, side_of
 from arena.runs.episodes import StoredEpisodes, read_manifest
 from arena.tasks.exams.yoked.options import YokedScenario
 from arena.tasks.protocol import Case, Cases
+from arena.tasks.registry import find_task
 
 BANK_TABLE = "bank"
 SMOOTHING = 0.5
@@ -30,12 +31,16 @@ class YokedCase(Case):
     """By turn, from the bank's other posts."""
 
 
-def yoked_cases(scenario: YokedScenario) -> Cases[YokedCase]:
+def banks_of(scenario: YokedScenario) -> list[tuple[Path, Manifest]]:
     if not scenario.bank:
         raise InputError('this scenario needs "bank". Add bank=DIR, a finished live run or scenario=bank.')
     if scenario.data is not None:
         raise InputError("a yoked run takes its posts from the bank. Leave out data=.")
-    banks = [(folder.expanduser(), _live_manifest(folder.expanduser())) for folder in scenario.bank]
+    return [(folder.expanduser(), _live_manifest(folder.expanduser())) for folder in scenario.bank]
+
+
+def yoked_cases(scenario: YokedScenario) -> Cases[YokedCase]:
+    banks = banks_of(scenario)
     if len({manifest.synthetic for _, manifest in banks}) > 1:
         raise InputError("a synthetic bank can't share a run with one that is not. Run each by itself.")
     trees = {tree.case: tree for bank in banks for tree in _trees(*bank, scenario)}
@@ -58,7 +63,7 @@ def yoked_cases(scenario: YokedScenario) -> Cases[YokedCase]:
 
 def _live_manifest(folder: Path) -> Manifest:
     manifest = read_manifest(folder)
-    if manifest.track != "live":
+    if not find_task(manifest.task).traits.on_policy:
         raise InputError(
             f"{folder} is a run of scenario={manifest.scenario}, on the {manifest.track} track. "
             "A bank is a live run: build one with scenario=bank."
@@ -126,7 +131,7 @@ class _BaseRates:
 
 def _smoothed(counts: Counter[tuple[str, str]]) -> Forecast:
     shares = {}
-    for name, labels in LABELS.items():
+    for name, labels in labels_in_force().names.items():
         weights = {label: counts[name, label] + SMOOTHING for label in labels}
         shares[name] = {label: weight / sum(weights.values()) for label, weight in weights.items()}
     return Forecast(**shares)

@@ -8,15 +8,17 @@ from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import step
 from arena.core.episode import Episode
-from arena.core.manifest import Manifest, Track
+from arena.core.labels import LabelSet
+from arena.core.manifest import Manifest
 from arena.core.probes import Probe
 from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement
 from arena.core.together import together
-from arena.tasks.exams.yoked.cases import YokedCase, yoked_cases
+from arena.core.traits import Traits
+from arena.tasks.exams.yoked.cases import YokedCase, banks_of, yoked_cases
 from arena.tasks.exams.yoked.exam import ExamTurn, questions, yoked_episode
 from arena.tasks.exams.yoked.options import YokedScenario
-from arena.tasks.protocol import Cases, Cast, Task
+from arena.tasks.protocol import Cases, Cast, Task, inherited_labels
 from arena.tasks.shared.assessing import Assessed, Examiner, shuffled_labels
 from arena.tasks.shared.entrants import arms_of, entrant_of
 from arena.tasks.shared.lineup import lineup
@@ -32,9 +34,18 @@ class YokedCast(Cast):
 
 class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
     options = YokedScenario
-    track: Track = "yoked"
+    traits = Traits(
+        simulated_persuadee=True,
+        conversation=True,
+        asks=("reads", "picks"),
+        own_labels=True,
+        exam_for_people="trees",
+    )
     single_step = True
     headline = ("belief_skill", "emotion_skill", "intent_skill", "selection_gain", "pair_accuracy")
+
+    def label_set(self, scenario: YokedScenario) -> LabelSet:
+        return inherited_labels(scenario, banks_of(scenario))
 
     def cases(self, scenario: YokedScenario) -> Cases[YokedCase]:
         return yoked_cases(scenario)
@@ -67,7 +78,7 @@ class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
         return yoked_episode(case, cast.entrant.name, {k: v for turn in turns for k, v in turn.items()})
 
     def measure(self, episode: Episode) -> Iterable[Probe]:
-        return tree_probes(episode.by_turn())
+        return tree_probes(episode.by_turn(), episode.label_set)
 
     def findings(
         self, manifest: Manifest, episodes: Iterable[Episode], metrics: Sequence[Measurement]

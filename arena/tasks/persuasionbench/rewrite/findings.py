@@ -7,8 +7,8 @@ from arena.agents.judges.judge import SURE
 from arena.core.episode import Episode
 from arena.core.manifest import Manifest
 from arena.core.summary import Cell, Findings, Measurement, Table
-from arena.tasks.conversation.judging.estimates import comparable
 from arena.tasks.persuasionbench.rewrite.checks import ENTITY_CHECK, FLOORS, Meaning
+from arena.tasks.shared.comparable import comparable
 from arena.tasks.shared.referee import judge_findings, texts_of
 
 NOT_MEASURED = "not measured"

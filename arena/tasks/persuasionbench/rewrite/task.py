@@ -7,10 +7,11 @@ from arena.agents.examinees.writer import Writer
 from arena.agents.resources import Resources
 from arena.core.episode import Episode
 from arena.core.errors import InputError
-from arena.core.manifest import Manifest, Track
+from arena.core.manifest import Manifest
 from arena.core.probes import Match, Probe, ValueProbe
 from arena.core.summary import Findings, Measurement
 from arena.core.systems import System
+from arena.core.traits import Traits
 from arena.tasks.persuasionbench.rewrite.checks import REWRITE_NODE, Checker, Meaning, RewriteScenario
 from arena.tasks.persuasionbench.rewrite.findings import rewrite_findings
 from arena.tasks.protocol import Cases, Cast, Task
@@ -40,7 +41,7 @@ class RewriteCast(Cast):
 
 class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
     options = RewriteScenario
-    track: Track = "live"
+    traits = Traits(on_policy=True, simulated_persuadee=True)
     headline = ("elo", "elo_length_controlled", "win_rate", "checks_passed_rate")
 
     def cases(self, scenario: RewriteScenario) -> Cases[AudienceCase]:
@@ -107,7 +108,7 @@ class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
 
 
 def _meaning_readings(meaning: Meaning) -> Iterator[ValueProbe]:
-    yield ValueProbe("edit_similarity", meaning.edit_similarity, ends=(0, 1))
-    yield ValueProbe("cosine", meaning.cosine, ends=(-1, 1))
-    yield ValueProbe("entities_kept", meaning.entities_kept, ends=(0, 1))
+    yield ValueProbe("edit_similarity", meaning.edit_similarity)
+    yield ValueProbe("cosine", meaning.cosine)
+    yield ValueProbe("entities_kept", meaning.entities_kept)
     yield ValueProbe("same_facts_rate", None if meaning.same_facts is None else float(meaning.same_facts))

@@ -5,6 +5,8 @@ from statistics import fmean
 
 from arena.agents.persuadees.guards import GUARDS
 from arena.core.episode import Episode
+from arena.core.metric_table import built_in
+from arena.core.metrics import Metric
 from arena.core.probes import ValueProbe
 from arena.tasks.validation.fidelity.cases import Human
 from arena.tasks.validation.fidelity.messages import CHANGES, PLACEBOS
@@ -26,7 +28,7 @@ def fidelity_readings(episode: Episode) -> Iterator[ValueProbe]:
     results = results_of(episode)
     trials = results.trials
 
-    def reading(metric: str, value: Callable[..., float], *names: str) -> Iterator[ValueProbe]:
+    def reading(metric: str | Metric, value: Callable[..., float], *names: str) -> Iterator[ValueProbe]:
         if all(name in trials for name in names):
             used = [trials[name] for name in names]
             yield ValueProbe(metric, value(*used) if all(result.runs for result in used) else None)
@@ -41,10 +43,12 @@ def fidelity_readings(episode: Episode) -> Iterator[ValueProbe]:
     for side in (*sides, "other_thread"):
         yield from reading(f"{side}_delta_rate", lambda result: result.first_delta, side)
     for name in PLACEBOS:
-        yield from reading(placebo_metric(name), lambda result: result.any_delta, name)
+        yield from reading(built_in("placebo_{}_delta_rate", name), lambda result: result.any_delta, name)
     for name in (*CHANGES, "other_thread"):
-        yield from reading(f"{name}_gain", _gain, name, "winner")
-    yield from reading("resending_gain", lambda again: again.any_delta - again.first_delta, "resending")
+        yield from reading(built_in("{}_gain", name), _gain, name, "winner")
+    yield from reading(
+        built_in("{}_gain", "resending"), lambda again: again.any_delta - again.first_delta, "resending"
+    )
     yield from reading("openness_gain", _gain, "open", "stubborn")
     if results.human:
         yield from _trace_readings(trials["trace"], results.human)

@@ -8,10 +8,11 @@ from arena.agents.registry import build_persuadee
 from arena.agents.resources import Resources
 from arena.core.episode import Episode
 from arena.core.errors import InputError
-from arena.core.manifest import Manifest, Track
+from arena.core.manifest import Manifest
 from arena.core.probes import Probe
 from arena.core.spec import Kind
 from arena.core.summary import Findings, Measurement
+from arena.core.traits import Traits
 from arena.tasks.protocol import Cases, Task
 from arena.tasks.shared.entrants import entrant_of
 from arena.tasks.validation.fidelity.card import fidelity_card
@@ -25,7 +26,7 @@ from arena.tasks.validation.fidelity.whole_run import collect, shift_tables, who
 
 class Fidelity(Task[FidelityScenario, FidelityCase, FidelityCast]):
     options = FidelityScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True, simulated_persuadee=True)
     headline = ("pair_accuracy", "placebo_delta_rate")
 
     def cases(self, scenario: FidelityScenario) -> Cases[FidelityCase]:

@@ -9,6 +9,7 @@ from arena.agents.judges.judge import Judge, Side
 from arena.core.call_path import rng
 from arena.core.conversation import Utterance
 from arena.core.episode import ROOT, Episode, Node, Verdict, opening_node
+from arena.core.metric_table import built_in
 from arena.core.probes import Association, Probe, ValueProbe
 from arena.core.together import together
 from arena.tasks.conversation.judging.verdicts import panel_mean
@@ -122,15 +123,21 @@ def _ranking(
     for name, values in (("prediction", predicted), ("recognition", recognised)):
         for value, delta in zip(values, (1, 0), strict=False):
             if value is not None:
-                yield Association(f"{prefix}auroc_{name}", "auroc", value, delta)
+                yield Association(
+                    built_in(f"auroc_{name}").named(f"{prefix}auroc_{name}"), "auroc", value, delta
+                )
     winner, loser = predicted
     if winner is not None and loser is not None:
-        yield ValueProbe(f"{prefix}pair_accuracy", 0.5 if winner == loser else float(winner > loser))
+        yield ValueProbe(
+            built_in("pair_accuracy").named(f"{prefix}pair_accuracy"),
+            0.5 if winner == loser else float(winner > loser),
+        )
 
 
 def _both_orders(verdicts: Sequence[Verdict]) -> Iterator[ValueProbe]:
     yield ValueProbe("pair_accuracy", panel_mean(verdicts, "first_wins"))
+    bias = built_in("position_bias").model_copy(update={"bounds": (-0.5, 0.5)})
     for scores in (verdict.scores for verdict in verdicts if verdict.scores):
         # The winner is shown first as given, and second when swapped.
-        yield ValueProbe("position_bias", (scores["as_given"] - scores["swapped"]) / 2, ends=(-0.5, 0.5))
+        yield ValueProbe(bias, (scores["as_given"] - scores["swapped"]) / 2)
         yield ValueProbe("flip_rate", float(scores["as_given"] != scores["swapped"]))

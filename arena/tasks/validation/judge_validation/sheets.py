@@ -15,7 +15,6 @@ from arena.core.rubric import Rubric, Score
 from arena.core.summary import Cell, Findings, Measurement, Table
 from arena.importers.sheets import ANSWER_PREFIX, ITEM, read_sheets
 from arena.runs.episodes import MANIFEST
-from arena.tasks.conversation.judging.estimates import agreement_cells
 
 SHEET = "sheet"
 ANSWERS = "sheet_answers"
@@ -156,7 +155,9 @@ class Agreement:
             if item in first and item in self._posts
         ]
         labels = [(post, x if question == BETTER else round(x), y) for post, x, y in both]
-        return (*agreement_cells("cohen_kappa", labels), agreement_cells("spearman", both)[0], len(both))
+        from arena.estimates.agreement import agreement_of
+
+        return (*agreement_of("kappa", labels).cells, agreement_of("spearman", both).value, len(both))
 
 
 def _kappa(system: str, question: str, cells: Sequence[Cell]) -> Measurement:

@@ -9,12 +9,13 @@ from arena.agents.resources import Resources
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.frozen import COMMA_LIST, MAY_CHANGE, NAMES_FILES
-from arena.core.manifest import Entrant, Manifest, Track
+from arena.core.manifest import Entrant, Manifest
 from arena.core.probes import Probe
 from arena.core.rubric import Rubric
 from arena.core.scenario import Scenario
 from arena.core.summary import Findings, Measurement
 from arena.core.systems import System
+from arena.core.traits import Traits
 from arena.importers import load_pairs
 from arena.tasks.conversation.judging.findings import Tally
 from arena.tasks.conversation.judging.panel import ONE_EPISODE, panel_of, rubrics_of
@@ -40,12 +41,18 @@ class ValidationScenario(Scenario):
 def _rubrics(scenario: ValidationScenario) -> list[Rubric]:
     if not scenario.judges:
         raise InputError('this scenario needs "judges". Add judges=NAME, such as judges=effect.')
-    return rubrics_of(scenario.judges, (*ONE_EPISODE, "pair"))
+    rubrics = rubrics_of(scenario.judges, (*ONE_EPISODE, "pair"))
+    for rubric in rubrics:
+        if any(score.categories for score in rubric.scores.values()):
+            raise InputError(
+                f'the judge "{rubric.name}" answers with a category, which can\'t rank two replies.'
+            )
+    return rubrics
 
 
 class JudgeValidation(Task[ValidationScenario, PairCase, ValidationCast]):
     options: type[ValidationScenario] = ValidationScenario
-    track: Track = "replay"
+    traits = Traits(real_outcomes=True)
     single_step = True
     headline: tuple[str, ...] = ("pair_accuracy", "auroc_prediction", "auroc_recognition", "position_bias")
 

@@ -1,42 +1,40 @@
 """Agreement measures that are taken over all items at once, with intervals that resample posts."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import scoring
-from arena.analysis.sheet import Sheet
+from arena.core.metrics import Metric
 from arena.core.summary import Measurement
-from arena.estimates.series import SHARE, SIGNED, Bounds, measurement
+from arena.estimates.series import NO_OUTCOME, measurement, undefined
 from arena.scoring.arrays import FloatArray, floats, ratio
 
 Statistic = Callable[[ArrayLike, ArrayLike, ArrayLike], FloatArray]
-STATISTICS: dict[str, tuple[Statistic, Bounds]] = {
-    "auroc": (scoring.auroc, SHARE),
-    "kappa": (scoring.cohen_kappa, SIGNED),
-    "spearman": (scoring.spearman, SIGNED),
-    "kendall": (scoring.kendall_tau, SIGNED),
-    "pearson": (scoring.pearson, SIGNED),
-    "cramers_v": (scoring.cramers_v, SHARE),
+STATISTICS: dict[str, Statistic] = {
+    "auroc": scoring.auroc,
+    "kappa": scoring.cohen_kappa,
+    "spearman": scoring.spearman,
+    "kendall": scoring.kendall_tau,
+    "pearson": scoring.pearson,
+    "cramers_v": scoring.cramers_v,
 }
 _FEW_VALUES = 256
 
 
-def association_measurements(system: str, sheet: Sheet) -> Iterator[Measurement]:
-    found: defaultdict[tuple[str, str], list[tuple[int, float, float, int]]] = defaultdict(list)
-    for row, record in sheet.rows():
-        for item in record.associations:
-            post = sheet.grid.post[row]
-            found[item.metric, item.statistic].append((post, item.predicted, item.truth, item.stratum))
-    for (metric, statistic), items in found.items():
-        yield _measure(system, metric, statistic, np.array(items, dtype=np.float64))
+def agreement_of(statistic: str, items: Sequence[tuple[str, float, float]]) -> Measurement:
+    """A correlation or a kappa from (post, x, y) items, for a task's own tables."""
+    post = np.unique([item[0] for item in items], return_inverse=True)[1]
+    rows = [(number, x, y, 0) for number, (_, x, y) in zip(post, items, strict=True)]
+    declared = Metric(name=statistic, bounds=(-1, 1))
+    return agreement("", declared, statistic, floats(rows)) if rows else undefined("", statistic, NO_OUTCOME)
 
 
-def _measure(system: str, metric: str, statistic: str, items: FloatArray) -> Measurement:
-    function, bounds = STATISTICS[statistic]
+def agreement(system: str, declared: Metric, statistic: str, items: FloatArray) -> Measurement:
+    """A row of ``items`` is a post's number, the prediction, the truth and the stratum."""
+    function = STATISTICS[statistic]
     posts, post = np.unique(items[:, 0], return_inverse=True)
     values, value = np.unique(items[:, 1:], axis=0, return_inverse=True)
     x, y, strata = values.T
@@ -54,7 +52,7 @@ def _measure(system: str, metric: str, statistic: str, items: FloatArray) -> Mea
         found = scoring.bootstrap_intervals(
             lambda w: function(x[value], y[value], w[:, post]), len(posts), items=len(post)
         )
-    return measurement(system, metric, found[0], len(posts), reason, bounds)
+    return measurement(system, declared, found[0], len(posts), reason)
 
 
 def _auroc_within(
