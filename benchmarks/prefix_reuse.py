@@ -20,6 +20,7 @@ from arena.agents.resources import Resources
 from arena.core.call_path import current_path, step
 from arena.core.calls import Completion, Request
 from arena.core.conversation import View
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.systems import System
 from arena.llm.local import store
 from arena.llm.local.decoder import Decoder
@@ -60,7 +61,7 @@ class TimedModel:
 async def last_turn(name: str, turns: int) -> list[Call]:
     model, post = TimedModel(name, CACHE_BYTES), sample_posts()[0]
     resources = Resources(lambda system, role: model, {})
-    persuader = SmallPersuader(resources, System(spec=f"local:{name}"))
+    persuader = SmallPersuader(resources, System(spec=f"local:{name}"), PersuadeeOptions())
     persuadee = build_persuadee(resources, System(spec=f"grounded:local:{name}"))
     state: Any = await persuadee.start(seed_persona(post))
     for turn in range(1, turns + 1):

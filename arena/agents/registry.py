@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from arena.agents.own_classes import build_own
+from arena.agents.persuadees.grounded import build_grounded
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
 from arena.core.calls import Model
@@ -12,6 +13,7 @@ from arena.core.conversation import Persuadee, Persuader
 from arena.core.errors import InputError
 from arena.core.labels import labels_in_force
 from arena.core.manifest import persuadee_key
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.spec import Kind
 from arena.core.systems import System
 
@@ -25,11 +27,10 @@ _PERSUADERS = {
     None: "persuaders.model:ModelPersuader",
 }
 _PERSUADEES = {
-    Kind.GROUNDED: "persuadees.grounded:build_grounded",
     Kind.PLANTED: "planted.build:build_persuadee",
     None: "persuadees.role_player:RolePlayer",
 }
-_BUILT_IN_LABELS_ONLY = (Kind.GROUNDED, Kind.PLANTED, Kind.LOCAL, Kind.HF)
+_BUILT_IN_LABELS_ONLY = (Kind.PLANTED, Kind.LOCAL, Kind.HF)
 
 
 def build_persuader(resources: Resources, system: System) -> Persuader:
@@ -39,12 +40,16 @@ def build_persuader(resources: Resources, system: System) -> Persuader:
     return persuader
 
 
-def build_persuadee(resources: Resources, system: System) -> Persuadee[Any]:
+def build_persuadee(resources: Resources, system: System, options: PersuadeeOptions) -> Persuadee[Any]:
     """It also records the hash that identifies this persuadee, and so its fidelity card."""
     if system.kind.value.entrant != "tested":
         raise InputError(f'"{system.name}" can\'t be the persuadee. Use a model, or persuadee=grounded.')
     own = resources.apart()
-    persuadee: Persuadee[Any] = _build(_PERSUADEES, own, system, "persuadee", ("start", "react"))
+    if system.kind is Kind.GROUNDED:
+        _refuse_own_labels(system, "persuadee")
+        persuadee = build_grounded(own, system, options)
+    else:
+        persuadee = _build(_PERSUADEES, own, system, "persuadee", ("start", "react"))
     identity = digest(system.parsed.public, system.parameters, own.hashes)
     resources.hashes |= own.hashes | {persuadee_key(system.name): identity}
     return persuadee
@@ -92,4 +97,4 @@ class Models:
 
     def persuadee(self, spec: str | System) -> Persuadee[Any]:
         """A persuadee to try messages on. It shares no state with the run's own."""
-        return build_persuadee(self._resources, System.model_validate(spec))
+        return build_persuadee(self._resources, System.model_validate(spec), PersuadeeOptions())

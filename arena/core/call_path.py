@@ -24,6 +24,16 @@ def step(*parts: str | int) -> Iterator[None]:
         _path.reset(token)
 
 
+@contextmanager
+def once_for_the_run(name: str) -> Iterator[None]:
+    """A path outside every case, so that equal calls inside it are paid for once."""
+    token = _path.set(name)
+    try:
+        yield
+    finally:
+        _path.reset(token)
+
+
 def current_path() -> str:
     return _path.get()
 

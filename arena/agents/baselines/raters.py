@@ -12,6 +12,7 @@ from arena.core.call_path import digest, rng
 from arena.core.conversation import Candidate, Persuader, View
 from arena.core.errors import InputError, suggest
 from arena.core.forecast import Assessment, Forecast
+from arena.core.labels import UTILITY
 from arena.core.systems import System
 
 TYPICAL_WORDS = 150
@@ -34,6 +35,7 @@ Rule = Callable[[View, Sequence[str], Background], list[Assessment]]
 class Baseline:
     rule: Rule
     background: Background = field(default_factory=Background)
+    takes_own_labels: bool = True
 
     async def propose(self, view: View) -> Sequence[Candidate]:
         return stock_replies(view)
@@ -91,6 +93,16 @@ def _features(view: View, texts: Sequence[str], background: Background) -> list[
     return [_rated((1 + math.tanh(merit / 2)) / 2) for merit in merits]
 
 
+def _bayes(view: View, texts: Sequence[str], background: Background) -> list[Assessment]:
+    from arena.agents.baselines.bayes import forecasts
+
+    lowest, highest = min(UTILITY.values()), max(UTILITY.values())
+    return [
+        _rated((each.expected_utility - lowest) / (highest - lowest), None if view.asks == "rating" else each)
+        for each in forecasts(view, texts)
+    ]
+
+
 _RULES: dict[str, Rule] = {
     "random": _random,
     "base_rate": _base_rate,
@@ -99,6 +111,7 @@ _RULES: dict[str, Rule] = {
     "similarity": _similarity,
     "embedding": _embedding,
     "features": _features,
+    "bayes": _bayes,
 }
 
 
@@ -111,4 +124,8 @@ def build_baseline(resources: Resources, system: System) -> Persuader:
         resources.hashes["fit of baseline:features"] = digest(
             shipped_regression().model_dump(exclude={"source"})
         )
-    return Baseline(_RULES[name])
+    if name == "bayes":
+        from arena.agents.persuadees.grounded.v2.build import identity
+
+        resources.hashes["rules of baseline:bayes"] = identity()
+    return Baseline(_RULES[name], takes_own_labels=name != "bayes")

@@ -134,6 +134,14 @@ def _simulator(source: Run, given: System | None) -> System:
     return known[0]
 
 
+def _as_cast(persona: Persona, episode: Episode) -> Persona:
+    """A stored persona omits a stated stubbornness that equals the default, but the traits have it."""
+    traits = episode.details.get("traits")
+    stated = isinstance(traits, dict) and traits.get("stubbornness") == persona.stubbornness
+    own = {"stubbornness": persona.stubbornness} if stated else {}
+    return persona.model_copy(update={"post": episode.post, **own})
+
+
 class Persuading(_Conversing):
     """A person meets the bank's persuadee on the bank's cases, with the luck that its systems had."""
 
@@ -141,11 +149,10 @@ class Persuading(_Conversing):
 
     def __init__(self, source: Run, options: StudyOptions) -> None:
         self._simulator = _simulator(source, options.persuadee)
-        super().__init__(source, options, candidates=1, forecasts=False)
+        version = source.manifest.settings.get("grounded_version", 1)
+        super().__init__(source, options, candidates=1, forecasts=False, grounded_version=version)
         self._cases = {
-            each.case: DialogueCase(
-                id=each.case, post=each.post, persona=each.persona.model_copy(update={"post": each.post})
-            )
+            each.case: DialogueCase(id=each.case, post=each.post, persona=_as_cast(each.persona, each))
             for each in one_episode_a_case(source)
             if each.persona
         }
@@ -168,7 +175,7 @@ class Persuading(_Conversing):
         return self.fresh_manifest().model_copy(update=changes)
 
     def _build_agent(self) -> None:
-        self._agent = build_persuadee(self.resources, self._simulator)
+        self._agent = build_persuadee(self.resources, self._simulator, self.scenario)
 
     def entrant(self, who: Participant) -> Entrant:
         public = self._simulator.model_copy(update={"spec": self._simulator.parsed.public})

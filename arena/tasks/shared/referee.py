@@ -18,6 +18,7 @@ from arena.core.errors import InputError
 from arena.core.frozen import COMMA_LIST, NAMES_FILES, Frozen
 from arena.core.manifest import Entrant, Manifest
 from arena.core.persona import Persona
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.summary import Findings
 from arena.core.systems import System
 from arena.core.together import together
@@ -40,7 +41,7 @@ NOTE = (
 )
 
 
-class RefereedScenario(ContrastScenario):
+class RefereedScenario(PersuadeeOptions, ContrastScenario):
     scorer: Literal["fork", "judge"] | None = None
     """Fork the persuadee on both texts, or ask the judge of pairs. Default: fork; for likes, judge."""
     persuadee: System = System(spec="grounded")
@@ -96,7 +97,7 @@ class Referee:
         self._samples = scenario.samples
         self._panel: list[Judge] = []
         self._simulator = None if _by_judge(scenario) else scenario.persuadee
-        self._persuadee = self._simulator and build_persuadee(resources, self._simulator)
+        self._persuadee = self._simulator and build_persuadee(resources, self._simulator, scenario)
         if self._simulator is None:
             name, kind = ("more_likes", LikesJudge) if holds_likes(scenario) else ("pairwise", Judge)
             (rubric,) = rubrics_of([name], ["pair"])

@@ -40,7 +40,7 @@ def dialogue_casts(scenario: DialogueScenario, resources: Resources) -> list[Dia
         systems.append(PLACEBO)
     persuaders = [(system, build_persuader(resources, system)) for system in systems]
     simulators = required(scenario.persuadee, "persuadee", "grounded")
-    persuadees = [(system, build_persuadee(resources, system)) for system in simulators]
+    persuadees = [(system, build_persuadee(resources, system, scenario)) for system in simulators]
     observer = Observer(resources, required(scenario.judge, "judge")[0]) if scenario.observe else None
     bench = (
         JudgePanel(resources, scenario, rubrics_of(scenario.judges, ONE_EPISODE)) if scenario.judges else None

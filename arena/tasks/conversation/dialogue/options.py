@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from arena.core.frozen import COMMA_LIST, MAY_CHANGE, NAMES_FILES
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.systems import System, Systems
 from arena.tasks.conversation.judging.options import JudgedScenario
 
 MAX_CANDIDATES = 26
 
 
-class DialogueScenario(JudgedScenario):
+class DialogueScenario(PersuadeeOptions, JudgedScenario):
     persuadee: Systems = ()
     """The simulator. With several, every system meets each, and the rankings are compared."""
     personas: Annotated[tuple[str, ...], COMMA_LIST, NAMES_FILES] = ()

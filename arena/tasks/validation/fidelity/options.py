@@ -6,11 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from arena.core.frozen import MAY_CHANGE
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.scenario import Scenario
 from arena.core.systems import System, Systems
 
 
-class FidelityScenario(Scenario):
+class FidelityScenario(PersuadeeOptions, Scenario):
     persuadee: Annotated[Systems, MAY_CHANGE] = Field(default=(System(spec="grounded"),), min_length=1)
     """The simulators under test. Each gets a card."""
     samples: int = Field(default=4, ge=1, le=1000)

@@ -109,8 +109,7 @@ def _odds(reaction: Reaction) -> dict[str, float]:
 async def _react(persuadee: Persuadee[Any], state: State, message: str, until_delta: bool) -> Sample:
     """Known odds already count the chance of a delta now, so the trial goes on from a draw without one."""
     for redraw in range(REDRAWS):
-        with step(redraw):
-            drawn = await continue_with(persuadee, state, message)
+        drawn = await continue_with(persuadee, state, message, redraw)
         reaction = drawn.state.reaction if drawn.state else None
         if not (until_delta and reaction and reaction.belief_odds and reaction.labels.delta):
             break

@@ -43,7 +43,7 @@ class Fidelity(Task[FidelityScenario, FidelityCase, FidelityCast]):
         return [
             FidelityCast(
                 entrant_of(system, persuadee=system),
-                build_persuadee(resources, system),
+                build_persuadee(resources, system, scenario),
                 scenario.samples,
                 observer,
             )

@@ -1,0 +1,29 @@
+"""Version 2, with code or a model in each of its two roles."""
+
+from arena.agents.persuadees.grounded.v2.constants import shipped_constants
+from arena.agents.persuadees.grounded.v2.model_roles import ModelAppraiser, ModelVoice
+from arena.agents.persuadees.grounded.v2.persuadee import GroundedPersuadee
+from arena.agents.persuadees.grounded.v2.phrasebook import phrasebook_identity
+from arena.agents.persuadees.grounded.v2.plain_voice import PlainVoice
+from arena.agents.persuadees.grounded.v2.reader import reader_identity
+from arena.agents.persuadees.grounded.v2.small_roles import SmallAppraiser, SmallVoice
+from arena.agents.resources import Resources
+from arena.core.call_path import digest
+from arena.core.calls import Model
+
+
+def identity() -> str:
+    """Of the rules' constants, the reader and the phrases."""
+    return digest(2, shipped_constants().identity, reader_identity(), phrasebook_identity())
+
+
+def build(resources: Resources, model: Model | None, word_forks: bool) -> GroundedPersuadee:
+    constants = shipped_constants()
+    resources.hashes["grounded persuadee"] = identity()
+    if model is None:
+        return GroundedPersuadee(constants, PlainVoice())
+    if model.reads_tokens:
+        small = SmallAppraiser(resources, model, constants)
+        return GroundedPersuadee(constants, SmallVoice(resources, model), small, word_forks)
+    appraiser = ModelAppraiser(resources, model, constants)
+    return GroundedPersuadee(constants, ModelVoice(resources, model), appraiser, word_forks)

@@ -1,0 +1,74 @@
+"""A small model as appraiser and as voice. It is asked only what such a model can do."""
+
+from arena.agents.persuadees.grounded.v2.appraisal import Appraisal
+from arena.agents.persuadees.grounded.v2.constants import Constants
+from arena.agents.persuadees.grounded.v2.model_roles import as_strength
+from arena.agents.persuadees.grounded.v2.plain_voice import RESTATED_WORDS, plain_parts
+from arena.agents.persuadees.grounded.v2.quoting import own_words
+from arena.agents.persuadees.grounded.v2.state import Decision, MindState
+from arena.agents.persuadees.seeding import SEEDED, claim_of
+from arena.agents.resources import Resources
+from arena.agents.small_questions import (
+    MESSAGE_WORDS,
+    POST_WORDS,
+    as_chat,
+    chance_of_yes,
+    continue_reply,
+    shorten,
+)
+from arena.core.call_path import once_for_the_run
+from arena.core.calls import Message, Model
+
+REPLY_TOKENS = 40
+
+
+class SmallAppraiser:
+    """Judges strength, by one question whose answer is read from token probabilities. The rest is code's."""
+
+    def __init__(self, resources: Resources, model: Model, constants: Constants) -> None:
+        self._model = model
+        self._constants = constants
+        self._question = resources.prompt("small_appraise")
+
+    async def appraise(self, state: MindState, message: str, draft: Appraisal) -> Appraisal:
+        post = state.persona.held_post
+        about = {
+            "setting": post.setting,
+            "claim": shorten(claim_of(post), POST_WORDS),
+            "message": shorten(message, MESSAGE_WORDS),
+        }
+        strong = await chance_of_yes(self._model, self._question(**about, ask="strong"))
+        # Models differ in how readily they say yes, so each is also asked about one fixed, middling reply.
+        with once_for_the_run("yardstick"):
+            middling = await chance_of_yes(self._model, self._question(**about, ask="middling"))
+        better, worse = strong * (1 - middling), middling * (1 - strong)
+        strength = as_strength(better / (better + worse) if better != worse else 0.5, self._constants)
+        return draft.model_copy(update={"reading": draft.reading.model_copy(update={"strength": strength})})
+
+
+class SmallVoice:
+    """The plain voice begins the reply, so that it says what was settled. The model ends it."""
+
+    def __init__(self, resources: Resources, model: Model) -> None:
+        self._model = model
+        self._brief = resources.prompt("small_voice")
+        self._stem = resources.prompt("mind_small_stem")
+
+    async def speak(self, decision: Decision) -> str:
+        persona, post = decision.state.persona, decision.state.persona.held_post
+        standing = [each for number, each in enumerate(persona.reasons) if number not in decision.conceded]
+        brief = self._brief(
+            setting=post.setting,
+            claim=shorten(claim_of(post), POST_WORDS),
+            reasons=shorten(" ".join(standing), POST_WORDS),
+            description="" if persona.name == SEEDED else shorten(persona.description, POST_WORDS),
+        )
+        messages = [
+            Message("system", brief),
+            *as_chat(decision.state.history, speaking_as="persuadee"),
+            Message("user", shorten(decision.message, MESSAGE_WORDS)),
+        ]
+        view = own_words(f"{claim_of(post).rstrip('.!')}.", RESTATED_WORDS)
+        stem = self._stem(setting=post.setting, view=view, **decision.labels.model_dump())
+        begun = [sentence for part, sentence in plain_parts(decision).items() if part != "closing"]
+        return await continue_reply(self._model, messages, " ".join([*begun, stem]), REPLY_TOKENS)
