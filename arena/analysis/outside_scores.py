@@ -10,7 +10,7 @@ from arena.files.tables import Row, read_table
 from arena.files.values import ABSENT, number_readings
 
 NAME_COLUMNS = ("system", "model", "name", "model_name", "persuader")
-_MARGIN = re.compile(r"(?<=[\d%])\s*\(?(?:±|\+/?-).*")
+_MARGIN = re.compile(r"(?<=[\d%])\s*\(?(?:±|\+[\d.,]*\s*/?\s*[-−]).*")
 _SMALL = 30
 """Beside numbers under this, 4.125 is nearer to being a mean than to being thousands."""
 

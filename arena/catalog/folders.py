@@ -33,6 +33,6 @@ def find(kind: Kind, name_or_path: str) -> Path:
         return named[name_or_path]
     if path.is_file():
         return path
-    if path.suffix.lower() in YAML_SUFFIXES or len(path.parts) > 1:
+    if path.suffix or len(path.parts) > 1:
         raise InputError(f"{path}: no such {kind} file. {suggest(path.stem, named)}")
     raise InputError(f'unknown {kind} "{name_or_path}". {suggest(name_or_path, named)}')

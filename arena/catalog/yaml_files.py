@@ -38,7 +38,18 @@ class Document:
 
 def read_yaml(path: Path) -> Document:
     """A file of ``field: value`` lines. A field left blank counts as not given."""
-    text = read_text(path).replace("\u00a0", " ")  # text pasted from a web page has no-break spaces
+    return as_document(path, *load_yaml(path))
+
+
+def as_document(path: Path, fields: Any, lines: dict[Location, int]) -> Document:
+    if not isinstance(fields, dict):
+        raise InputError(f'{path}, line 1: expected "field: value" lines, such as "name: example".')
+    return Document(path, {str(key): value for key, value in fields.items() if value is not None}, lines)
+
+
+def load_yaml(path: Path, encoding: str | None = None) -> tuple[Any, dict[Location, int]]:
+    """Whatever the file holds, and the line of each part."""
+    text = read_text(path, encoding).replace("\u00a0", " ")  # text pasted from a web page has no-break spaces
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path}: more than the limit of {MAX_CHARACTERS:,} characters.")
     try:
@@ -47,10 +58,7 @@ def read_yaml(path: Path) -> Document:
         tree = YAML(typ="safe", pure=True).compose(text)
     except (YAMLError, ValueError, TypeError) as error:
         raise InputError(_syntax_message(path, error)) from None
-    if not isinstance(fields, dict):
-        raise InputError(f'{path}, line 1: expected "field: value" lines, such as "name: example".')
-    given = {str(key): value for key, value in fields.items() if value is not None}
-    return Document(path, given, _lines(tree, ()))
+    return fields, _lines(tree, ())
 
 
 def _syntax_message(path: Path, error: Exception) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arena.core.frozen import NAMES_FILES, Frozen
+from arena.core.frozen import NAMES_FILES, Added, Frozen
 
 
 class DataOptions(Frozen):
@@ -15,7 +15,7 @@ class DataOptions(Frozen):
     columns: dict[str, str] = Field(default_factory=dict)
     """Names the columns that are not recognised, as columns.title=Headline."""
     encoding: str | None = None
-    """The data's encoding, if it is not UTF-8, UTF-16 or Windows-1252."""
+    """The data's encoding, where the one that is detected is wrong."""
     skip_bad_lines: bool = False
     """Count and skip the data's unreadable lines instead of stopping at the first."""
     subreddit: str | None = None
@@ -32,3 +32,5 @@ class DataOptions(Frozen):
     """A file of user names, post ids and comment ids to leave out, one a line."""
     screen: bool = False
     """Drop posts whose keywords point to self-harm, violence, hate, scams or elections."""
+    data_rules: Annotated[int, Added(before=1)] = Field(default=2, ge=1, le=2)
+    """The version of the rules that read and clean the data. A stored run keeps the one it began with."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from arena.files.records import Record
 from arena.files.tables import column_key
@@ -10,7 +10,7 @@ from arena.files.tables import column_key
 _REDDIT_ADDRESS = re.compile(r"/comments/([a-z0-9]+)(?:/[^/]*/([a-z0-9]+))?")
 
 
-def is_index(value: Any) -> bool:
+def is_index(value: Any) -> TypeGuard[dict[str, dict[str, Any]]]:
     """Whether the keys may be ids or user names, not fields."""
     return isinstance(value, dict) and bool(value) and all(isinstance(each, dict) for each in value.values())
 

@@ -10,6 +10,7 @@ from arena.importers.deltas import earning_comments, holds_award, is_deltabot
 from arena.importers.funnel import Funnel
 from arena.importers.pseudonyms import Pseudonyms, scrub_name
 from arena.importers.raw import RawComment, RawPost
+from arena.importers.titles import LONGEST_TITLE, split_untitled
 
 _Sides = dict[str, dict[bool, list[RawComment]]]
 
@@ -21,6 +22,7 @@ class Assembler:
     removed: Collection[str]
     """Names and ids, in lower case."""
     mask: bool
+    rules: int
 
     def is_removed(self, item: RawPost | RawComment) -> bool:
         if not self.removed:
@@ -30,19 +32,32 @@ class Assembler:
 
     def post(self, raw: RawPost) -> Post:
         repairs: set[str] = set()
-        title, text = clean_title(raw.title, repairs.add), clean_post(raw.text, repairs.add)
-        if raw.text.strip() and not text:
+        title, text = clean_title(raw.title, repairs.add), clean_post(raw.text, repairs.add, self.rules)
+        if self.rules > 1 and (whole := self._untitled(raw, title, text, repairs)):
+            title, text = split_untitled(whole)
+            title, text = clean_title(title, repairs.add), clean_post(text, repairs.add)
+            repairs.add("no title, so the first line or sentence is the title")
+        elif raw.text.strip() and not text:
             repairs.add("text deleted or all edits, so only the title is kept")
         for repair in repairs:
             self.funnel.add("repaired", f"posts: {repair}")
         return Post(id=raw.id, title=title, text=text, topic=raw.topic, created=raw.created)
+
+    def _untitled(self, raw: RawPost, title: str, text: str, repairs: set[str]) -> str:
+        """The clean text of a post that has no title, or that stands whole where the title should."""
+        if not title:
+            return text
+        if text or ("\n" not in raw.title.strip() and len(title) <= LONGEST_TITLE):
+            return ""
+        whole = clean_post(raw.title, repairs.add)
+        return "" if whole.split() == title.split() else whole
 
     def thread(self, post: Post, op: str | None, raw: Sequence[RawComment]) -> Thread:
         comments = trees.without_copies(raw, self.funnel)
         for name, comment in comments.items():
             by_op = _same(comment.author, op) if comment.by_op is None else comment.by_op
             comments[name] = comment._replace(text=plain_text(comment.text, self._repaired), by_op=by_op)
-        trees.repair(comments, post.id, self.funnel)
+        trees.repair(comments, post.id, self.funnel, either_base=self.rules > 1)
         ordered = trees.in_reading_order(comments.values())
         sides = _sides(ordered)
         earned = self._earned(comments, sides)
@@ -66,7 +81,7 @@ class Assembler:
         # Some tables put the label on the OP's award rather than on the comment that it answers.
         marked = (comments.get(c.parent or "") if c.by_op else c for c in comments.values() if c.delta)
         labelled = {comment.id for comment in marked if comment and not comment.by_op}
-        earned = earning_comments(comments, self.funnel)
+        earned = earning_comments(comments, self.funnel, self.rules)
         for pair in sides.values():
             winner = pair.get(True)
             if winner and not any(comment.id in earned or comment.id in labelled for comment in winner):

@@ -7,6 +7,7 @@ import html.entities
 import re
 from collections.abc import Callable
 
+from arena.importers import outcomes
 from arena.importers.deltas import SIGN
 from arena.importers.pseudonyms import scrub
 
@@ -93,14 +94,18 @@ def clean_title(title: str, report: Report) -> str:
     return _until_stable(title, once)
 
 
-def clean_post(text: str, report: Report) -> str:
+def clean_post(text: str, report: Report, rules: int = 2) -> str:
     """The post as first written, as far as one can tell: no footer, no edit, no word of the outcome."""
 
     def once(text: str) -> str:
         text = _step(plain_text(text, report), _without_footer, "the moderators' footer", report)
         text = _step(text, _without_edits, "edits", report)
         text = _step(text, _without_outcome, "a sentence that tells the outcome", report)
-        return _without_outer_rules(_step(text, scrub, "names or contact details", report))
+        text = _step(text, scrub, "names or contact details", report)
+        if rules > 1:
+            text = _step(text, lambda text: _without_edits(text, outcomes.late_section), "edits", report)
+            text = _step(text, outcomes.without_outcome, "a sentence that tells the outcome", report)
+        return _without_outer_rules(text)
 
     return _until_stable(text, once)
 
@@ -171,10 +176,10 @@ def _without_outer_rules(text: str) -> str:
     return re.sub(r"\A(?:(?:_{3,}|-{3,})\s+)+|(?<=\s)(?:_{3,200}|-{3,200})\Z", "", text).strip()
 
 
-def _without_edits(text: str) -> str:
+def _without_edits(text: str, find: Callable[[str], re.Match[str] | None] = _EDIT.search) -> str:
     """An edit runs to the end of the post, unless it stands in brackets or above the post."""
     for _ in range(100):
-        if (edit := _EDIT.search(text)) is None:
+        if (edit := find(text)) is None:
             return text
         before, after = text[: edit.start()], text[edit.end() :]
         opened = before.rstrip("*_ ")

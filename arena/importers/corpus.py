@@ -26,7 +26,7 @@ from arena.importers.topics import sensitive_subject
 
 
 class Corpus:
-    """One reading of the data. Every file is read and checked before the first thread comes out."""
+    """One reading of the data. Every file is read before the first thread comes out."""
 
     def __init__(self, options: DataOptions) -> None:
         if not options.data:
@@ -57,7 +57,11 @@ class Corpus:
             with closing(Staging()) as staging:
                 self._stage(staging, with_comments)
                 assembler = Assembler(
-                    self.funnel, Pseudonyms(staging.authors()), removed, self.options.mask_award
+                    self.funnel,
+                    Pseudonyms(staging.authors()),
+                    removed,
+                    self.options.mask_award,
+                    self.options.data_rules,
                 )
                 yield from self._assemble(staging, assembler)
         except sqlite3.OperationalError as error:
@@ -75,17 +79,26 @@ class Corpus:
         for item, record in Detector(self.options, self.funnel).read(self.paths()):
             if isinstance(item, RawComment):
                 self.funnel.add("read", "comments")
-                if with_comments:
+                # Until a post comes, a row without a parent may turn out to be one.
+                if with_comments or (item.parentless and not self.funnel.count("read", "posts")):
                     staging.add_comment(item)
             elif isinstance(item, RawPost):
                 self.funnel.add("read", "posts", staging.add_post(item, record.place))
             else:
                 self.funnel.add("dropped", item.reason)
+        for row in () if self.funnel.count("read", "posts") else staging.take_openings():
+            self.funnel.add("read", "comments", -1)
+            post = RawPost(row.thread, "", row.text, row.author, row.created)
+            self.funnel.add("read", "posts", staging.add_post(post, self._data))
         if not self.funnel.count("read", "posts") and self.funnel.count("read", "comments"):
             raise InputError(
                 f"{self._data}: it holds comments but not their posts. "
                 "Give the folder that has both, or data=POSTS,COMMENTS."
             )
+        if not with_comments:
+            staging.drop_comments()
+        if self.options.data_rules > 1:
+            staging.find_threads()
         if strays := staging.finish():
             self.funnel.add("dropped", "comments: their post is not in the data", strays)
         self.has_pairs = staging.has_pairs
@@ -103,9 +116,23 @@ class Corpus:
                 kept += 1
                 yield assembler.thread(post, raw.author, comments)
         if not kept:
-            untitled = self.funnel.count("dropped", "posts: no title")
-            hint = " ConvoKit keeps titles in conversations.json: give the whole folder." if untitled else ""
-            raise InputError(f"{self._data}: no posts are left.{self.funnel.dropped()}{hint}")
+            raise InputError(f"{self._data}: no posts are left.{self.funnel.dropped()}")
+        self._check_parents()
+
+    def _check_parents(self) -> None:
+        missing, replies = self.funnel.replies[False], self.funnel.replies.total()
+        # One or two say little, unless they are most of the comments.
+        telling = missing > 2 or (missing == 2 and self.funnel.count("read", "comments") < 4)
+        if self.options.data_rules > 1 and telling and 2 * missing > replies:
+            message = (
+                f"{self._data}: the parents of {missing:,} of {replies:,} replies are missing, so deltas and "
+                "dialogues would be lost. Most likely the parents' ids are written differently from the "
+                "comments' own, the wrong column was taken (see columns.parent= and columns.id=), or this is "
+                "a sample of comments and not whole threads."
+            )
+            if not self.options.skip_bad_lines:
+                raise InputError(f"{message} To go on regardless, add skip_bad_lines=true.")
+            self.funnel.note(message)
 
     def _reason_to_drop(self, post: Post) -> str | None:
         if not post.title:

@@ -1,6 +1,6 @@
 """Telling the formats apart by their content, and reading a file's records with the right reader."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -8,18 +8,19 @@ from typing import Any
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError, suggest
 from arena.files.archives import open_sources
-from arena.files.located import Decoding, NotData, located
+from arena.files.located import Decoding, NotData
 from arena.files.records import Record
 from arena.files.rows import parts_of
 from arena.files.tables import column_key
-from arena.files.values import seconds_of, whole_number
-from arena.importers.formats import convokit, flat, native, pair_task, reddit
-from arena.importers.formats.columns import Layout, check_roles, known_names, layout_of
-from arena.importers.formats.dialogues import DialogueRows
+from arena.files.wrappers import is_index, records_inside
+from arena.importers.formats import convokit, native, nested, pair_task, reddit
+from arena.importers.formats.columns import check_roles, known_names, layout_of
+from arena.importers.formats.rows import RowReader
 from arena.importers.funnel import Funnel
-from arena.importers.raw import BadValue, Raw, Skipped, label_of
+from arena.importers.raw import BadValue, Raw, Skipped
+from arena.importers.unread import Unread, texts_in
 
-_Reader = Callable[[Mapping[str, Any]], Iterator[Raw]]
+_Reader = Callable[[Record], Iterable[Raw]]
 _JSON_FORMATS: tuple[tuple[Callable[[Mapping[str, Any]], bool], _Reader], ...] = (
     (reddit.is_comment, reddit.read_comment),
     (reddit.is_submission, reddit.read_submission),
@@ -31,6 +32,7 @@ _JSON_FORMATS: tuple[tuple[Callable[[Mapping[str, Any]], bool], _Reader], ...] =
     (convokit.is_conversations, convokit.read_conversations),
 )
 _WRAPPERS = ("data", "posts", "threads", "pairs", "submissions", "comments", "rows", "records", "items")
+_MOST_WRAPPINGS = 3
 _DETECT_WITHIN = 20
 _BAD_LINES_NAMED = 5
 
@@ -40,22 +42,22 @@ class Detector:
 
     def __init__(self, options: DataOptions, funnel: Funnel) -> None:
         check_roles(options.columns)
-        self._options, self._funnel = options, funnel
-        self._reading = Decoding(options.encoding, self._bad_line, funnel.note)
-        self._layouts: dict[tuple[str, ...], Layout | None] = {}
+        self._options, self._funnel, self._rules = options, funnel, options.data_rules
+        self._known = known_names(options.columns)
+        self._formats = (
+            _JSON_FORMATS if self._rules == 1 else ((nested.is_thread, nested.read_thread), *_JSON_FORMATS)
+        )
         self._columns_seen: set[str] = set()
-        self._dialogues = DialogueRows()
 
-    def read(self, paths: Iterable[Path]) -> Iterator[tuple[Raw, Record]]:
+    def read(self, paths: Sequence[Path]) -> Iterator[tuple[Raw, Record]]:
         passed_over: dict[str, bool] = {}
+        decoding = Decoding(self._options.encoding, self._bad_line, self._funnel.note)
         for source in chain.from_iterable(map(open_sources, paths)):
-            for records, is_json in parts_of(source, self._reading, known_names(self._options.columns)):
+            for records, is_json in parts_of(source, decoding, self._known):
                 try:
-                    yield from self._read_part(
-                        source.name,
-                        chain.from_iterable(map(_unwrapped, records)) if is_json else records,
-                        is_json,
-                    )
+                    if source.kind == "parquet" and self._rules == 1:
+                        raise NotData(f"{source.name}: data_rules=1 reads no Parquet.")
+                    yield from self._read_part(source.name, records, is_json, Path(source.name) in paths)
                 except NotData as reason:
                     passed_over[str(reason)] = source.name.endswith(convokit.SIDE_FILES)
         self._check_chosen_columns()
@@ -65,70 +67,75 @@ class Detector:
             self._funnel.add("dropped", "files of no known format")
             self._funnel.note(f"Passed over {message}")
 
-    def _read_part(self, name: str, records: Iterator[Record], is_json: bool) -> Iterator[tuple[Raw, Record]]:
-        start = list(islice(records, _DETECT_WITHIN if is_json else 1))
-        if not start:
+    def _read_part(
+        self, name: str, records: Iterator[Record], is_json: bool, given_by_name: bool
+    ) -> Iterator[tuple[Raw, Record]]:
+        unread = Unread()
+        if is_json and (given_by_name or not name.endswith(convokit.SIDE_FILES)):
+            records = (inner for record in records for inner in self._unwrapped(record, unread))
+        if not (start := list(islice(records, _DETECT_WITHIN if is_json else 1))):
             raise NotData(f"{name}: it holds no records.")
-        if not any(self._reader(record, is_json) for record in start):
-            raise NotData(f"{start[0].file}: {_unknown(start[0])}")
+        if not is_json and layout_of(start, self._options.columns, self._rules):
+            start += islice(records, _DETECT_WITHIN)
+        self._columns_seen.update(column_key(key) for record in start for key in record)
+        rows, file = RowReader(self._options, self._funnel, start), start[0].file
+        readers = [self._reader(record, is_json, rows) for record in start]
+        if not any(readers):
+            raise NotData(f"{file}: {_unknown(start[0])}")
+        if not given_by_name and all(each == rows.read for each in readers) and rows.holds_bare_texts():
+            raise NotData(f"{file}: it has texts but no titles. If they are posts, add columns.post=NAME.")
         self._funnel.add("read", "files")
-        self._dialogues = DialogueRows()
         for record in chain(start, records):
             try:
-                items = self._items(record, is_json)
+                items = self._items(record, self._reader(record, is_json, rows), rows, unread)
             except BadValue as error:
                 self._bad_line(f"{record.place}: {error}")
             else:
                 for item in items:
                     yield item, record
-        yield from ((item, start[0]) for item in self._dialogues.finish())
+        yield from ((item, start[0]) for item in rows.finish())
+        self._columns_seen.update(column_key(key) for names in rows.layouts for key in names)
+        for note in unread.notes(file):
+            self._funnel.note(note)
 
-    def _items(self, record: Record, is_json: bool) -> list[Raw]:
+    def _unwrapped(self, record: Record, unread: Unread, depth: int = 0) -> list[Record]:
+        """The records inside ``{"data": [...]}``, an object keyed by id and the like, or else the record."""
+        kinds = dict | list if self._rules > 1 else list
+        wraps = len(record) <= 6 and any(isinstance(record.get(key), kinds) for key in _WRAPPERS)
+        indexes = self._rules > 1 and all(isinstance(each, kinds) for each in record.values())
+        if not (indexes or (wraps and "title" not in record and "id" not in record)):
+            return [record]
+        if depth == _MOST_WRAPPINGS or self._json_reader(record):
+            return [record]
+        inner = list(records_inside(record, self._known, _WRAPPERS))
+        unread.look(record, {text for each in inner for _, text in texts_in(each)})
+        return [found for each in inner for found in self._unwrapped(each, unread, depth + 1)]
+
+    def _items(self, record: Record, reader: _Reader | None, rows: RowReader, unread: Unread) -> list[Raw]:
         wanted = self._options.subreddit
         if wanted and str(record.get("subreddit", wanted)).lower() not in (wanted.lower(), _bare(wanted)):
             return [Skipped("records of other subreddits")]
-        if (reader := self._reader(record, is_json)) is None:
+        if reader is None:
             raise BadValue(_unknown(record))
-        return list(reader(record))
+        items = list(reader(record))
+        unread.look(record, {each for each in chain(rows.taken, *items) if isinstance(each, str)})
+        return items
 
-    def _reader(self, record: Record, is_json: bool) -> Callable[[Record], Iterator[Raw]] | None:
-        chosen = self._options.columns
-        if is_json and not (chosen and any(name in record for name in chosen.values())):
-            for recognises, reader in _JSON_FORMATS:
+    def _json_reader(self, record: Record) -> _Reader | None:
+        if not any(name in record for name in self._options.columns.values()):
+            for recognises, reader in self._formats:
                 if recognises(record):
                     return reader
-        if _is_index(record):
+        return None
+
+    def _reader(self, record: Record, is_json: bool, rows: RowReader) -> _Reader | None:
+        if is_json and (reader := self._json_reader(record)):
+            return reader
+        if is_index(record):  # a user may well be called "title"
             return None
-        if self._layout(record):
-            return self._read_flat
+        if rows.layout(record):
+            return rows.read
         return reddit.read_stub if is_json and reddit.is_stub(record) else None
-
-    def _layout(self, record: Record) -> Layout | None:
-        names = tuple(record)
-        if names not in self._layouts:
-            self._columns_seen.update(map(column_key, names))
-            layout = self._layouts[names] = layout_of(names, self._options.columns)
-            for note in flat.cautions(layout, names) if layout else ():
-                self._funnel.note(note)
-        return self._layouts[names]
-
-    def _read_flat(self, record: Record) -> Iterator[Raw]:
-        layout = self._layout(record)
-        assert layout is not None
-        cells = {role: record[name] for role, name in layout.columns.items()}
-        for role, parse, form in (
-            ("created", seconds_of, "YYYY-MM-DD"),
-            ("score", whole_number, "a whole number"),
-        ):
-            if label_of(cells.get(role)) and parse(cells[role]) is None:
-                name = layout.columns[role]
-                self._funnel.add("repaired", f"rows: {name} is not {form}, and was left out")
-        if layout.kind == "dialogues":
-            self._dialogues.add(cells, record.place)
-            return iter(())
-        if layout.kind == "pairs":
-            return flat.read_pair(cells, layout)
-        return flat.read_post(cells) if layout.kind == "posts" else flat.read_comment(cells)
 
     def _bad_line(self, message: str) -> None:
         if not self._options.skip_bad_lines:
@@ -148,24 +155,8 @@ def _bare(subreddit: str) -> str:
     return subreddit.lower().removeprefix("/").removeprefix("r/")
 
 
-def _unwrapped(record: Record) -> Iterable[Record]:
-    """The records inside ``{"data": [...]}`` and the like, or else the record itself."""
-    if len(record) > 6 or "title" in record or "id" in record:
-        return (record,)
-    lists = [record[key] for key in _WRAPPERS if isinstance(record.get(key), list)]
-    items = [item for found in lists for item in found]
-    if not items or not all(isinstance(item, dict) for item in items):
-        return (record,)
-    return [located(item, record.file, record.line) for item in items]
-
-
-def _is_index(record: Record) -> bool:
-    """Whether the keys are ids or user names, not fields. A user may well be called "title"."""
-    return bool(record) and all(isinstance(value, dict) for value in record.values())
-
-
 def _unknown(record: Record) -> str:
-    if _is_index(record):
+    if is_index(record):
         return "expected a list of records or one a line, found an object of objects."
     names = ", ".join(repr(name[:30])[1:-1] for name in islice(record, 12)) or "none"
     return (

@@ -14,6 +14,8 @@ class Funnel:
     def __init__(self) -> None:
         self._counts: Counter[tuple[Step, str]] = Counter()
         self._notes: dict[str, None] = {}
+        self.replies: Counter[bool] = Counter()
+        """The comments that name a parent, by whether it was found."""
 
     def add(self, step: Step, what: str, count: int = 1) -> None:
         self._counts[step, what] += count

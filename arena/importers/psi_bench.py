@@ -59,7 +59,9 @@ def _holds_queries(path: Path) -> bool:
         return False
 
 
-def load_clients(queries: Path, setting: Setting, funnel: Funnel, removed: frozenset[str]) -> list[Persona]:
+def load_clients(
+    queries: Path, setting: Setting, funnel: Funnel, removed: frozenset[str], rules: int
+) -> list[Persona]:
     """A persona for each query, holding it as its post. Its key can be a user name, and is not kept."""
     records = list(_queries(queries))
     _check_setting(queries, setting, records)
@@ -72,7 +74,7 @@ def load_clients(queries: Path, setting: Setting, funnel: Funnel, removed: froze
         key = str(record["persona"])
         if not isinstance(profiles.get(key), dict):
             raise InputError(f'{record.place}: {file} has no profile "{key}". Are the files of one set?')
-        post = _post(record["question"], setting, funnel)
+        post = _post(record["question"], setting, funnel, rules)
         if not post.title:
             funnel.add("dropped", "queries: no text")
         elif post.id in clients:
@@ -104,7 +106,7 @@ def _check_setting(queries: Path, setting: Setting, records: list[Record]) -> No
         raise InputError(f"{queries}: these are {found} queries. Use scenario=psi_{found}.")
 
 
-def _post(question: str, setting: Setting, funnel: Funnel) -> Post:
+def _post(question: str, setting: Setting, funnel: Funnel, rules: int) -> Post:
     def report(what: str) -> None:
         funnel.add("repaired", f"queries: {what}")
 
@@ -112,7 +114,7 @@ def _post(question: str, setting: Setting, funnel: Funnel) -> Post:
     first, _, rest = whole.partition("\n")
     if setting == "request" or len(first.split()) > 2 * TITLE_WORDS:
         first, rest = " ".join(re.split(r"(?<=[.?!])\s", first)[0].split()[:TITLE_WORDS]), whole
-    title, text = clean_title(first, report), clean_post(rest, report)
+    title, text = clean_title(first, report), clean_post(rest, report, rules)
     topic = topic_of(title, text) if setting == "debate" else None
     return Post(id=f"psi-{digest(title, text)[:12]}", title=title, text=text, topic=topic, setting=setting)
 

@@ -44,6 +44,8 @@ class RawComment(NamedTuple):
     sides: tuple[tuple[str, bool], ...] = ()
     """The source's pairs that hold this comment, and whether on the winning side."""
     detached: bool = False
+    parentless: bool = False
+    """Its cell for the parent is empty. In a table without posts, such a row is the post."""
 
 
 class Skipped(NamedTuple):
@@ -87,6 +89,15 @@ def parent_of(value: Any) -> str | None:
     return None if label is None or label.startswith("t3_") else label.removeprefix("t1_")
 
 
+def respelt(name: str) -> str:
+    """Reddit's ids are numbers in base 36, which some dumps write in base 10. This gives the other form."""
+    from numpy import base_repr
+
+    if not (name.isascii() and name.isalnum() and 3 < len(name) < 16):
+        return name
+    return base_repr(int(name), 36).lower() if name.isdigit() else str(int(name, 36))
+
+
 def author_of(value: Any) -> str | None:
     name = label_of(value.get("name", value.get("id")) if isinstance(value, dict) else value)
     if name is None or name.lower() in ("[deleted]", "[removed]", "[missing]"):
@@ -123,4 +134,4 @@ def object_of(value: Any, what: str) -> dict[str, Any]:
 
 def derived_id(title: str, text: str) -> str:
     """An id for a post that has none. The text's part shows only where two posts share a title."""
-    return f"{title_id(title)}{DERIVED}{title_id(text)[:6]}"
+    return f"{title_id(title or text)}{DERIVED}{title_id(text)[:6]}"

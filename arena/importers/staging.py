@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.core.errors import InputError
-from arena.importers.raw import DERIVED, RawComment, RawPost
+from arena.importers.raw import DERIVED, RawComment, RawPost, respelt
 from arena.importers.splits import title_id
 
 _BATCH = 1000
@@ -19,7 +19,7 @@ class Staging:
             "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA temp_store = FILE;"
             "CREATE TABLE posts (id TEXT PRIMARY KEY, stem TEXT, author TEXT, fields BLOB);"
             "CREATE INDEX stems ON posts (stem);"
-            "CREATE TABLE comments (thread TEXT, author TEXT, fields BLOB);"
+            "CREATE TABLE comments (thread TEXT, author TEXT, id TEXT, parent TEXT, parentless, fields BLOB);"
         )
         self._batch: list[tuple[Any, ...]] = []
         self._first_sides: dict[tuple[str, str], bool] = {}
@@ -44,13 +44,60 @@ class Staging:
     def add_comment(self, comment: RawComment) -> None:
         for pair, won in () if self.has_pairs else comment.sides:
             self.has_pairs |= self._first_sides.setdefault((comment.thread, pair), won) != won
-        self._batch.append((comment.thread, comment.author, marshal.dumps(tuple(comment))))
+        self._batch.append(
+            (
+                comment.thread,
+                comment.author,
+                comment.id,
+                comment.parent,
+                comment.parentless,
+                marshal.dumps(tuple(comment)),
+            )
+        )
         if len(self._batch) >= _BATCH:
             self._flush()
 
     def _flush(self) -> None:
-        self._db.executemany("INSERT INTO comments VALUES (?, ?, ?)", self._batch)
+        self._db.executemany("INSERT INTO comments VALUES (?, ?, ?, ?, ?, ?)", self._batch)
         self._batch.clear()
+
+    def take_openings(self) -> list[RawComment]:
+        """Take out each thread's row without a parent, if every thread has just one such."""
+        self._flush()
+        if self._db.execute("SELECT 1 FROM comments GROUP BY thread HAVING sum(parentless) != 1").fetchone():
+            return []
+        rows = self._db.execute("SELECT fields FROM comments WHERE parentless").fetchall()
+        self._db.execute(
+            "UPDATE comments SET parent = NULL WHERE (thread, parent) IN "
+            "(SELECT thread, id FROM comments WHERE parentless)"
+        )
+        self._db.execute("DELETE FROM comments WHERE parentless")
+        return [RawComment(*marshal.loads(row)) for (row,) in rows]
+
+    def find_threads(self) -> None:
+        """For comments that name only their parent, or that write their post's id in another base."""
+        self._flush()
+        self._db.create_function("respelt", 1, respelt, deterministic=True)
+        self._db.execute(
+            "UPDATE comments SET thread = respelt(thread) "
+            "WHERE thread NOT IN (SELECT id FROM posts) AND respelt(thread) IN (SELECT id FROM posts)"
+        )
+        if self._db.execute("SELECT 1 FROM comments WHERE thread = ''").fetchone():
+            self._db.executescript(
+                "CREATE INDEX parents ON comments (parent);"
+                "CREATE TABLE placed (id TEXT PRIMARY KEY, thread);"
+                "WITH RECURSIVE below (id, thread) AS (SELECT id, id FROM posts "
+                "UNION SELECT id, thread FROM comments WHERE thread != '' "
+                "UNION SELECT c.id, below.thread FROM comments c JOIN below ON c.parent = below.id) "
+                "INSERT OR IGNORE INTO placed SELECT * FROM below;"
+                "UPDATE comments SET thread = "
+                "coalesce((SELECT thread FROM placed WHERE id = comments.id), '') "
+                "WHERE thread = '';"
+            )
+
+    def drop_comments(self) -> None:
+        self._batch.clear()
+        self._db.execute("DELETE FROM comments")
 
     def finish(self) -> int:
         """Index the comments, and count those whose post never came."""
@@ -71,9 +118,13 @@ class Staging:
         )
         for stem, fields, namesakes in posts:
             post = RawPost(*marshal.loads(fields))
-            rows = self._db.execute("SELECT fields FROM comments WHERE thread = ?", (post.id,))
-            comments = [RawComment(*marshal.loads(row)) for (row,) in rows]
+            rows = self._db.execute("SELECT parent, fields FROM comments WHERE thread = ?", (post.id,))
+            comments = [_comment(post.id, parent, marshal.loads(row)) for parent, row in rows]
             yield post._replace(id=stem if namesakes == 1 else post.id.replace(DERIVED, "-")), comments
+
+
+def _comment(thread: str, parent: str | None, fields: tuple[Any, ...]) -> RawComment:
+    return RawComment(thread, fields[1], parent, *fields[3:])
 
 
 def _merged(old: RawPost, new: RawPost, place: str) -> RawPost:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from arena.importers.funnel import Funnel
-from arena.importers.raw import RawComment
+from arena.importers.raw import RawComment, respelt
 
 
 def without_copies(comments: Iterable[RawComment], funnel: Funnel) -> dict[str, RawComment]:
@@ -18,9 +18,20 @@ def without_copies(comments: Iterable[RawComment], funnel: Funnel) -> dict[str, 
     return found
 
 
-def repair(comments: dict[str, RawComment], thread: str, funnel: Funnel) -> None:
+def repair(comments: dict[str, RawComment], thread: str, funnel: Funnel, either_base: bool) -> None:
     """Hang under the post each comment whose parent is missing, and one comment of each cycle."""
+    present = {*comments, thread}
     for comment in list(comments.values()):
+        if (
+            either_base
+            and comment.parent
+            and comment.parent not in present
+            and respelt(comment.parent) in present
+        ):
+            funnel.add("repaired", "comments: parent's id in another base")
+            comments[comment.id] = comment = comment._replace(parent=respelt(comment.parent))
+        if comment.parent is not None and not comment.sides:  # a pair's side leaves the OP's replies out
+            funnel.replies[comment.parent in present] += 1
         if comment.parent == thread and (thread not in comments or comment.id == thread):
             comments[comment.id] = comment._replace(parent=None)
         elif comment.parent is not None and comment.parent not in comments:

@@ -57,6 +57,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
         ("a: " + "[" * 5000, "nested deeper than the limit"),
         ("a: &a [*a]\n", "aliases expanded"),
         (BOMB, "aliases expanded"),
+        (f"a: &a {'word ' * 2000}\nb: [{'*a, ' * 200}]", "1,000,000 characters, aliases expanded"),
     ],
     ids=lambda value: value[:24],
 )

@@ -40,6 +40,22 @@ def test_entities_are_resolved_at_any_depth_but_not_in_links():
         "My view (edit: now changed).",
         "My view. Delta awarded to the nurse.",
         "My view. My mind has been changed!",
+        "My view.\n\nEDIT_2: I was wrong",
+        "My view.\n\n_Edit:_ I was wrong",
+        "My view.\n\nedit.3) I was wrong",
+        "My view.\n\nE2: I was wrong",
+        "My view.\n\nP.S. Two deltas so far. I was wrong.",
+        "My view.\n\n**Conclusion:** My view has shifted. I was wrong.",
+        "My view.\n\n**Deltas:**\n\n/u/someone got a delta on costs",
+        "**A partial delta for the point on rent.**  My view.",
+        "My view. Three deltas later, I doubt it.",
+        "My view. I'm awarding a delta over the rent.",
+        "My view. CMV'd by /u/someone",
+        "My view. Delta to /u/someone, who can explain it better.",
+        "My view. The replies have convinced me otherwise.",
+        "My view. I have largely changed my mind.",
+        "My view. Comment if you like, but my mind is changed.",
+        "My view. Thanks to /u/someone for setting me right.",
     ],
 )
 def test_a_post_loses_its_footer_and_all_that_came_later(dirty):
@@ -54,11 +70,22 @@ def test_a_post_loses_its_footer_and_all_that_came_later(dirty):
         "I have flown Delta, and the Nile delta is shrinking.",
         "I will award a delta for good data. Nothing so far has changed my view.",
         "It is **wrong**",
+        "Two deltas for anyone who finds a flaw. I hope to hand out a few deltas.",
+        "I changed my mind about cats when I was ten. My view has changed over the years.",
+        "The comments on another post convinced me. I want my view changed, and ~~love~~ like you.",
+        "The delta between the two is small, and three river deltas are sinking.",
+        "C: costs\nD: delays\nE: everything else",
+        "Conclusion: zoos should close.\n\nP.S. I am a vet.",
+        "See example.org/edit_2: it has a credit_1: column.",
         "Between 1990-2000 it cost $1,200,000,000, or 3.141 592 6535 a head; see example.org/u/1.",
     ],
 )
 def test_an_ordinary_post_is_left_alone(text):
     assert clean_post(text, ignore) == text
+
+
+def test_the_first_rules_leave_what_they_left():
+    assert clean_post("My view.\n\nE2: I was wrong", ignore, rules=1) == "My view.\n\nE2: I was wrong"
 
 
 def test_a_challengers_edit_goes_only_if_it_tells_the_outcome():
@@ -94,6 +121,9 @@ def test_pointers_to_people_are_replaced():
 PIECES = [
     *(
         "EDIT:",
+        "EDIT_1:",
+        "Two deltas",
+        "~~",
         "edit ",
         "Update",
         "(",

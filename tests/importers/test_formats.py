@@ -6,7 +6,7 @@ from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
 from arena.files.values import seconds_of, whole_number
 from arena.importers import load_dialogues, load_pairs, load_posts, load_threads, thread_key
-from arena.importers.formats.dialogues import split_opening
+from arena.importers.titles import split_opening
 from tests.support.cmv_files import (
     ALL_FORMATS,
     COMMENTS,

@@ -90,14 +90,14 @@ def test_any_tangle_becomes_one_sound_tree_in_any_record_order(tmp_path_factory,
         comment(f"c{n}", f"c{parent}" if parent >= 0 else None, f"name_{n}", "[deleted]" if gone else "Text")
         for n, (parent, gone) in enumerate(links)
     ]
-    thread = thread_of(folder, comments)
+    thread = thread_of(folder, comments, skip_bad_lines=True)
     seen = {None}
     for kept in thread.comments:
         assert kept.parent in seen
         seen.add(kept.id)
     assert len(thread.comments) == sum(not gone for _, gone in links)
     chance.shuffle(comments)
-    assert thread_of(folder, comments) == thread
+    assert thread_of(folder, comments, skip_bad_lines=True) == thread
 
 
 def test_names_become_pseudonyms_that_are_stable_and_keyed(tmp_path, monkeypatch):

@@ -1,13 +1,15 @@
 """Which column of a flat table plays which role, and so what the table holds."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 from arena.core.errors import InputError, suggest
-from arena.files.tables import column_key
+from arena.files.tables import PROSE, column_key
 
-Kind = Literal["posts", "pairs", "comments", "dialogues"]
+Kind = Literal["posts", "pairs", "comments", "dialogues", "chains"]
 
 # The names that are recognised for each role, best first.
 _NAMES = {
@@ -35,6 +37,14 @@ _NAMES = {
     "depth": "depth turn",
     "pair": "pair pair_id",
 }
+_SINCE_RULES_2 = {
+    "delta": "is_op_delta op_delta has_delta awarded_delta delta_from_op",
+    "messages": "conversation messages turns dialogue chain utterances conversations",
+}
+_ALL_NAMES = {
+    role: f"{_NAMES.get(role, '')} {_SINCE_RULES_2.get(role, '')}" for role in _NAMES | _SINCE_RULES_2
+}
+_LINK_OR_ID = re.compile(r"(?:https?://|www\.|/?r/)\S+|(?=\S*\d)[!-~]+")
 _SIDES = [
     (f"{stem}{gap}{first}", f"{stem}{gap}{second}")
     for stem in ("comment", "reply", "argument", "response", "text")
@@ -52,27 +62,75 @@ class Layout:
 
 def check_roles(chosen: Mapping[str, str]) -> None:
     for role in chosen:
-        if role not in _NAMES:
-            raise InputError(f'unknown option "columns.{role}". {suggest(role, _NAMES)}')
+        if role not in _ALL_NAMES:
+            raise InputError(f'unknown option "columns.{role}". {suggest(role, _ALL_NAMES)}')
 
 
 def known_names(chosen: Mapping[str, str]) -> set[str]:
-    usual = {name for names in _NAMES.values() for name in names.split()}
+    usual = {name for names in _ALL_NAMES.values() for name in names.split()}
     return usual | {name for names in _SIDES for name in names} | set(map(column_key, chosen.values()))
 
 
-def layout_of(names: Iterable[str], chosen: Mapping[str, str]) -> Layout | None:
+def layout_of(rows: Sequence[Mapping[str, Any]], chosen: Mapping[str, str], rules: int) -> Layout | None:
+    """From the first rows of a table, which have the same columns."""
+    names = list(rows[0])
+    columns = _columns(names, chosen, _NAMES if rules == 1 else _ALL_NAMES)
+    if rules == 1:
+        return Layout(kind, columns) if (kind := _kind(set(columns))) else None
+
+    def filled(role: str) -> list[Any]:
+        return [value for row in rows if role in columns and (value := row[columns[role]])]
+
+    pointers = [_LINK_OR_ID.fullmatch(str(value)[:2000]) for value in filled("post")]
+    if pointers and all(pointers) and "post" not in chosen:
+        others = _columns([name for name in names if name != columns["post"]], chosen, _ALL_NAMES)
+        columns = others if others.keys() & {"post", "text"} else columns
+    lists = [isinstance(value, list) or str(value).startswith("[") for value in filled("messages")]
+    # Experiments keep their chats under "messages" too, beside a claim that is all there is of a post.
+    of_a_thread = (
+        columns.get("messages") != "messages"
+        or "messages" in chosen
+        or columns.keys() & {"thread", "post", "delta"}
+    )
+    if lists and all(lists) and of_a_thread and not columns.keys() & {"loser", "second", "text", "comment"}:
+        return Layout("chains", columns)
+    columns.pop("messages", None)
+    unknown = (str(row[name]) for row in rows for name in names if name not in columns.values())
+    if not columns.keys() & {"title", "post", "thread", "parent", "depth"} and any(
+        map(PROSE.search, unknown)
+    ):
+        return None  # the title may be among them
+    return Layout(kind, columns) if (kind := _kind(set(columns)) or _untitled_kind(set(columns))) else None
+
+
+def cells_of(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A record's values by role."""
+    return {role: record[name] for role, name in _usual_columns(tuple(record)).items()}
+
+
+@lru_cache(maxsize=256)
+def _usual_columns(names: tuple[str, ...]) -> dict[str, str]:
+    return _columns(names, {}, _ALL_NAMES)
+
+
+def _columns(names: Iterable[str], chosen: Mapping[str, str], known: Mapping[str, str]) -> dict[str, str]:
     free = {column_key(name): name for name in names}
     columns = {role: free[column_key(name)] for role, name in chosen.items() if column_key(name) in free}
     free = {key: name for key, name in free.items() if name not in columns.values()}
     for first, second in _SIDES:
         if first in free and second in free and "first" not in columns:
             columns |= {"first": free.pop(first), "second": free.pop(second)}
-    for role, usual in _NAMES.items():
+    for role, usual in known.items():
         if role not in columns and (key := next((key for key in usual.split() if key in free), None)):
             columns[role] = free[key]
-    kind = _kind(set(columns))
-    return Layout(kind, columns) if kind else None
+    return columns
+
+
+def _untitled_kind(roles: set[str]) -> Kind | None:
+    """The post's text stands in for its title."""
+    if "post" in roles or ("text" in roles and not roles & {"parent", "by_op", "delta", "depth"}):
+        return _kind(roles | {"title"})
+    return "comments" if roles >= {"id", "parent"} and roles & {"text", "comment"} else None
 
 
 def _kind(roles: set[str]) -> Kind | None:

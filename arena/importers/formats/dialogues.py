@@ -18,20 +18,7 @@ from arena.importers.raw import (
     label_of,
     text_of,
 )
-
-_LONGEST_TITLE = 300
-_OPENERS = (
-    "I I'm I've I'll This The There These It It's So My A An In As For First Let Let's We When "
-    "While With What Why If Hi Hello Hey Yes Ok OK Okay Now To By Many Most Some People Recently Basically"
-)
-_LEADS_ON = "that and but if when because think believe feel so as or which what why how than then of like"
-_TITLE_END = re.compile(
-    r"\n|(?<!\b[A-Z])(?<!\bvs)(?<!\betc)(?<!\be\.g)(?<!\bi\.e)(?:(?<=\w)[.?!]+[\"”)]?)(?:\s+CMV\b[.!]*)?(?=\s)"
-    r"|\sCMV\b[.!]*(?=\s)|(?=\s(?:___|\*\*|&gt;|>|EDIT|Edit))"
-    + "|"
-    + "".join(rf"(?<!\b{word})" for word in _LEADS_ON.split())
-    + rf"(?<=[a-z\"”)])(?= (?:{'|'.join(_OPENERS.split())}),? [a-z\"I])"
-)
+from arena.importers.titles import split_opening
 
 
 class _Message(NamedTuple):
@@ -44,26 +31,14 @@ class _Message(NamedTuple):
     by_op: bool | None
 
 
-def split_opening(text: str) -> tuple[str, str]:
-    """Title and post from a text that runs them together. Without a line break the place is a guess."""
-    first_line = text.find("\n", 0, _LONGEST_TITLE + 1)
-    end = _TITLE_END.search(text[: _LONGEST_TITLE + 10].replace("\xa0", " ").replace("’", "'"), 20)
-    if first_line > 0:
-        cut = first_line
-    elif end:
-        cut = end.end()
-    else:
-        cut = len(text) if len(text) <= _LONGEST_TITLE else max(text.rfind(" ", 0, _LONGEST_TITLE), 20)
-    return text[:cut].strip(), text[cut:].strip()
-
-
 class DialogueRows:
     """Gathers one table's rows, which may come in any order."""
 
     def __init__(self) -> None:
         self._dialogues: dict[str, dict[int, _Message]] = {}
 
-    def add(self, cells: Mapping[str, Any], place: str) -> None:
+    def add(self, cells: Mapping[str, Any], place: str) -> list[str]:
+        """Returns the texts that it took."""
         name, depth = id_of(cells["id"], "dialogue's id"), whole_number(cells["depth"])
         if depth is None:
             raise BadValue(f'the depth is "{text_of(cells["depth"])[:40]}". Write a whole number.')
@@ -79,6 +54,7 @@ class DialogueRows:
         earlier = self._dialogues.setdefault(name, {}).setdefault(depth, message)
         if earlier[1:] != message[1:]:
             raise BadValue(f'dialogue "{name}" already has another message at depth {depth}.')
+        return [message.title, message.text]
 
     def finish(self) -> Iterator[Raw]:
         start = min((min(messages) for messages in self._dialogues.values()), default=0)

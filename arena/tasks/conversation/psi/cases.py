@@ -65,7 +65,8 @@ def _clients(scenario: PsiScenario, funnel: Funnel) -> Sequence[Persona]:
     from arena.importers.psi_bench import find_queries, load_clients
 
     if queries := find_queries(scenario.data, scenario.setting):
-        return load_clients(queries, scenario.setting, funnel, read_removal_list(scenario.removal_list))
+        removed = read_removal_list(scenario.removal_list)
+        return load_clients(queries, scenario.setting, funnel, removed, scenario.data_rules)
     if scenario.setting == "request" and not scenario.personas:
         raise InputError(
             f"{scenario.data}: a request says nothing of who is asked. Add personas=NAME or all."
