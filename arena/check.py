@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 
-from arena.catalog.folders import YAML_SUFFIXES, Kind, yaml_files
-from arena.catalog.personas import load_persona
+from arena.catalog.folders import Kind, yaml_files
+from arena.catalog.personas import holds_many, load_persona, load_personas
 from arena.catalog.validation import InvalidFields
 from arena.catalog.yaml_files import read_yaml
 from arena.cli.command import BAD_INPUT, STOPPED, complain, run_command
@@ -20,6 +20,8 @@ from arena.core.spec import TYPED_KINDS
 from arena.core.spec import Kind as SpecKind
 from arena.core.systems import System, Systems
 
+_MOST_PROBLEMS = 20
+
 
 class Options(Frozen):
     """Check persona, scenario and judge files. Each problem is named with its file, line, field and fix.
@@ -29,7 +31,7 @@ class Options(Frozen):
     """
 
     path: Path | None = None
-    """A YAML file, or a folder of them."""
+    """A YAML file, a folder of them, or a table of personas."""
     prompt: bool = False
     """Also print the exact prompt that a persona gives a model that plays it."""
     run_code: bool = False
@@ -57,7 +59,6 @@ def _kind_of(path: Path) -> Kind:
 def _check_scenario(path: Path) -> None:
     """As far as can be without keys and data, which may come from the command line."""
     from arena.agents.templates import check_overrides
-    from arena.catalog.personas import load_personas
     from arena.runner.settings import load_settings
 
     scenario = load_settings(str(path), {}).scenario
@@ -93,9 +94,24 @@ def _print_prompt(persona: Persona) -> None:
     print(terminal_safe(prompt))
 
 
+def _check_table(path: Path, show_prompt: bool) -> None:
+    try:
+        personas = load_personas([str(path)])
+    except InvalidFields as error:
+        hint = f"{path} was read as personas. To see how data is read: python -m arena.ingest data={path}"
+        raise InvalidFields([*error.problems[:_MOST_PROBLEMS], hint]) from None
+    facts = ", ".join(sorted({fact for persona in personas for fact in persona.facts})) or "none"
+    print(terminal_safe(f"{path}: {len(personas):,} valid personas. Facts: {facts}."))
+    if show_prompt:
+        _print_prompt(personas[0])
+
+
 def _check_file(path: Path, show_prompt: bool) -> None:
     from arena.catalog.judges import load_judge
 
+    if holds_many(path):
+        _check_table(path, show_prompt)
+        return
     kind = _kind_of(path)
     persona = load_persona(path) if kind == "persona" else None
     if kind == "scenario":
@@ -111,10 +127,6 @@ def _files(path: Path) -> list[Path]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
     if path.is_file():
-        if path.suffix.lower() not in YAML_SUFFIXES:
-            raise InputError(
-                f"{path} is no YAML file. To see how data is read: python -m arena.ingest data={path}"
-            )
         return [path]
     folders = (path, path / "personas", path / "scenarios", path / "judges")
     if files := [file for folder in folders for file in yaml_files(folder) if file.stem != "prices"]:

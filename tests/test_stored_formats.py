@@ -103,13 +103,17 @@ def changed_results(folder, stored_as=None):
     return [each for each in found if not any(re.search(pattern, each) for pattern in CORRECTED)]
 
 
-def changed_episodes(folder, stored_as=None):
-    def whole(episodes):
-        return {name: Episode.model_validate(each).model_dump(mode="json") for name, each in episodes.items()}
-
+def episodes_in(folder):
     files = Path(folder).glob("episodes/*/*.json")
-    now = whole({file.relative_to(folder).as_posix(): json.loads(file.read_bytes()) for file in files})
-    before = whole(stored_episodes(stored_as or folder))
+    return {file.relative_to(folder).as_posix(): json.loads(file.read_bytes()) for file in files}
+
+
+def whole_episodes(episodes):
+    return {name: Episode.model_validate(each).model_dump(mode="json") for name, each in episodes.items()}
+
+
+def changed_episodes(folder, stored_as=None):
+    before, now = whole_episodes(stored_episodes(stored_as or folder)), whole_episodes(episodes_in(folder))
     return [*differences(before, now), *(f"reversed: {each}" for each in differences(now, before))]
 
 
@@ -146,7 +150,9 @@ def test_a_run_of_every_task_replays_from_its_log_with_no_call(folder, in_empty_
     shutil.rmtree(f"{folder}/episodes")
     run = arena.run_scenario(command["scenario"], max_calls=0, **command["keys"])
     assert run.calls == stored_json(f"{folder}/summary.json")["calls"]
-    assert changed_episodes(folder) == []
+    # A field that came later may now be filled in.
+    assert list(differences(stored_episodes(folder), whole_episodes(episodes_in(folder)))) == []
+    assert episodes_in(folder).keys() == stored_episodes(folder).keys()
 
 
 @pytest.mark.parametrize("name", INDEX["half"])

@@ -32,8 +32,8 @@ _POST = {"post_title": "title", "post_text": "text", "post_topic": "topic"}
 _KNOWN = {*Persona.model_fields, *_POST, *(name for names in _OTHER_NAMES.values() for name in names)}
 
 
-def table_rows(path: Path, encoding: str | None = None) -> Iterator[Record]:
-    return read_rows(path, Decoding(encoding), _KNOWN, rows_inside)
+def table_rows(path: Path) -> Iterator[Record]:
+    return read_rows(path, Decoding(), _KNOWN, rows_inside)
 
 
 def rows_inside(record: Record) -> Iterator[Record]:

@@ -29,7 +29,7 @@ def load_personas(names_or_paths: Sequence[str]) -> list[Persona]:
     paths = dict.fromkeys(path.resolve() for entry in names_or_paths for path in _paths(entry))
     personas: dict[str, tuple[str, Persona]] = {}
     for path in map(_as_typed, paths):
-        for place, persona in personas_in(path):
+        for place, persona in _personas_in(path):
             if persona.name in personas:
                 raise InputError(
                     f'{place}: {personas[persona.name][0]} is also named "{persona.name}". Rename one.'
@@ -38,9 +38,16 @@ def load_personas(names_or_paths: Sequence[str]) -> list[Persona]:
     return [persona for _, persona in personas.values()]
 
 
-def personas_in(path: Path, encoding: str | None = None) -> list[tuple[str, Persona]]:
+def holds_many(path: Path) -> bool:
+    """Whether it is anything but a YAML file of one persona, scenario or judge."""
+    if path.suffix.lower() not in YAML_SUFFIXES:
+        return True
+    return not isinstance(_rows_or_document(path), Document)
+
+
+def _personas_in(path: Path) -> list[tuple[str, Persona]]:
     """Each with its place. Every bad row is among the error's problems."""
-    rows = _rows_or_document(path, encoding)
+    rows = _rows_or_document(path)
     if isinstance(rows, Document):
         return [(str(path), _persona(rows.fields, rows.place))]
     personas, problems = [], []
@@ -54,10 +61,10 @@ def personas_in(path: Path, encoding: str | None = None) -> list[tuple[str, Pers
     return personas
 
 
-def _rows_or_document(path: Path, encoding: str | None) -> Iterable[Record] | Document:
+def _rows_or_document(path: Path) -> Iterable[Record] | Document:
     if path.suffix.lower() not in YAML_SUFFIXES:
-        return _valid_document(path, encoding) or table_rows(path, encoding)
-    content, lines = load_yaml(path, encoding)
+        return _valid_document(path) or table_rows(path)
+    content, lines = load_yaml(path)
     at: Location = ()
     if isinstance(content, dict) and len(content) == 1 and (name := next(iter(content))) in LISTS:
         content, at = content[name], (name,)
@@ -76,11 +83,11 @@ def _rows_or_document(path: Path, encoding: str | None) -> Iterable[Record] | Do
     return rows
 
 
-def _valid_document(path: Path, encoding: str | None) -> Document | None:
+def _valid_document(path: Path) -> Document | None:
     """One persona, in YAML or JSON, is read the same whatever its file is called."""
     with suppress(InputError):
         if path.stat().st_size < _MOST_BYTES_OF_ONE:
-            document = as_document(path, *load_yaml(path, encoding))
+            document = as_document(path, *load_yaml(path))
             _persona(document.fields, document.place)
             return document
     return None

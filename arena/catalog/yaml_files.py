@@ -47,9 +47,9 @@ def as_document(path: Path, fields: Any, lines: dict[Location, int]) -> Document
     return Document(path, {str(key): value for key, value in fields.items() if value is not None}, lines)
 
 
-def load_yaml(path: Path, encoding: str | None = None) -> tuple[Any, dict[Location, int]]:
+def load_yaml(path: Path) -> tuple[Any, dict[Location, int]]:
     """Whatever the file holds, and the line of each part."""
-    text = read_text(path, encoding).replace("\u00a0", " ")  # text pasted from a web page has no-break spaces
+    text = read_text(path).replace("\u00a0", " ")  # text pasted from a web page has no-break spaces
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path}: more than the limit of {MAX_CHARACTERS:,} characters.")
     try:

@@ -18,11 +18,11 @@ _OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}")
 _WESTERN = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_text(path: Path) -> str:
     """The whole of a small file."""
     try:
         with path.open("rb") as stream:
-            return "".join(text_lines(str(path), stream, Decoding(encoding)))
+            return "".join(text_lines(str(path), stream, Decoding()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 
@@ -79,7 +79,11 @@ def _encoding(name: str, sample: bytes, decoding: Decoding) -> str:
     found = chardet.detect(sample, include_encodings=offered, prefer_superset=True, compat_names=False)
     if not (encoding := found["encoding"]):
         raise NotData(f"{name}: this is not text ({found['mime_type']}).")
-    advice = "" if encoding.startswith("utf") else " If that is wrong, save it as UTF-8 or give encoding=."
+    advice = (
+        ""
+        if encoding.startswith("utf")
+        else " If that is wrong, save it as UTF-8, or add encoding= to data=."
+    )
     decoding.note(f"{name} is not UTF-8, and was read as {_shown(encoding)}.{advice}")
     return encoding
 

@@ -43,7 +43,7 @@ def test_a_scale_is_read_as_people_type_it(tmp_path, typed, scale):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (f"{MINIMAL}    scale: 9-1\n", "line 5.*the lower first"),
+        (f"{MINIMAL}    scale: 9-1\n", "line 5.*as 1-9"),
         (f"{MINIMAL}    scael: 1-9\n", 'line 5.*Did you mean "scale"'),
         (f"{MINIMAL}sees: [stance]\n", "line 5.*stance"),
         (f"{MINIMAL}unit: pair\n", "only picks a side"),
