@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +33,16 @@ def read_rows(
 ) -> Iterator[Record]:
     """Every record at or under the path, with keys in the form of ``column_key``.
 
-    ``opened`` finds the records inside a JSON object. A sheet without rows is passed over with a note.
+    ``opened`` finds the records inside a JSON object. A sheet of something else is passed over with a note.
     """
     empty, found = [], False
     for source in open_sources(path):
         for records, nested in parts_of(source, decoding, known):
             try:
                 for record in records:
+                    if not nested and record.keys().isdisjoint(known):
+                        columns = ", ".join(key[:30] for key in islice(record, 12))
+                        raise NotData(f"{record.file}: none of its columns is a known one: {columns}.")
                     found = True
                     for row in opened(record) if opened and nested else (record,):
                         yield (

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -22,9 +22,11 @@ PROSE = re.compile(r"[^\W\d]{2}[,.;:!?]? +[^\W\d]|[\u3040-\u9fff]{4}")
 _HEADER_WITHIN = 30
 _SAMPLE_CHARACTERS = 2**18
 _DELIMITERS = ",;\t|"
+_QUOTED = re.compile(rf'(?<![^{_DELIMITERS}\n]) *"(?:[^"]|"")*+"(?=[{_DELIMITERS}\n]|$)')
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old Excel file, or one with a password. Save it as xlsx or CSV",
     rb"\W{0,8}<(?:\?xml|!doctype|[a-z][\w:-]*(?: [\w:-]+=[^>]*)?>\s*<)": "XML or HTML. Give CSV or JSON",
+    rb"(?:```|//).*\s+[\[{]": "JSON under a code fence or a comment. Remove those",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the file itself with git lfs pull",
 }
 
@@ -41,7 +43,8 @@ def read_table(path: Path | str, required: Sequence[str] = (), optional: Sequenc
     for source in open_sources(Path(path)):
         for rows in tables_in(source, Decoding(), known):
             try:
-                first = next(rows)
+                if (first := next(rows, None)) is None:
+                    continue
             except NotData as reason:
                 problems.append(str(reason))
                 continue
@@ -108,9 +111,7 @@ def _rows(
 def _header_index(rows: Sequence[Collection[str]], known: Collection[str]) -> int:
     """The first row with the most known names; failing that, the first that is about as wide as any."""
     widths = [sum(map(bool, row)) for row in rows]
-    matches = [
-        len({key for cell in row if len(cell) < 100 and (key := column_key(cell)) in known}) for row in rows
-    ]
+    matches = [_matches(row, known) for row in rows]
     wide = next((index for index, width in enumerate(widths) if width > max(widths) / 2), 0)
     best = matches.index(max(matches))
     # One known word further down, in a table of several columns, is a value and not a header.
@@ -130,7 +131,7 @@ def _delimited(source: Source, decoding: Decoding, known: Collection[str]) -> It
             break
     if sample and re.fullmatch(r'"?sep=."?\s*', sample[0], re.IGNORECASE):
         sample[0] = "\n"
-    delimiter = _delimiter([line for line in sample if line.strip()] or [""], known)
+    delimiter = _delimiter("".join(sample), known)
     bare = delimiter == "\t" and _has_bare_quotes(sample)
     reader = csv.reader(
         chain(sample, lines),
@@ -153,19 +154,27 @@ def _delimited(source: Source, decoding: Decoding, known: Collection[str]) -> It
             ) from None
 
 
-def _delimiter(lines: list[str], known: Collection[str]) -> str:
-    """Prose is full of commas, so only the marks in the header are offered. One column counts as TSV."""
-    split = [re.split(f"[{_DELIMITERS}]", line[:10_000]) for line in lines[:_HEADER_WITHIN]]
-    named = [len({column_key(cell) for cell in row if len(cell) < 100} & {*known}) for row in split]
-    top = named.index(max(named))
-    header = lines[top] if named[top] else "".join(lines[:_HEADER_WITHIN])
-    offered = [mark for mark in _DELIMITERS if mark in header]
+def _delimiter(sample: str, known: Collection[str]) -> str:
+    """Prose is full of commas, so the sniffer is offered only the marks that set off most known names."""
+    unquoted = _QUOTED.sub(lambda cell: column_key(cell[0][:100]), sample)
+    lines = [line for line in unquoted.split("\n") if line.strip()][:_HEADER_WITHIN]
+    named = {
+        mark: max((_matches(line.split(mark), known) for line in lines if mark in line), default=0)
+        for mark in _DELIMITERS
+    }
+    if not any(named.values()) and _matches(lines, known):
+        return "\t"  # one column
+    offered = [mark for mark in _DELIMITERS if named[mark] == max(named.values()) and mark in unquoted]
     if len(offered) < 2:
         return offered[0] if offered else "\t"
     from clevercsv import Detector
 
-    dialect = Detector().detect("".join(lines[top:])[: 2**14], delimiters=offered)
-    return str((dialect and dialect.delimiter) or offered[0])
+    dialect = Detector().detect("\n".join(lines)[: 2**14], delimiters=offered)
+    return str((dialect and dialect.delimiter) or "\t")
+
+
+def _matches(row: Iterable[str], known: Collection[str]) -> int:
+    return len({key for cell in row if len(cell) < 100 and (key := column_key(cell)) in known})
 
 
 def _has_bare_quotes(sample: list[str]) -> bool:

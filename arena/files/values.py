@@ -12,7 +12,8 @@ YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)\b.*")
 
 _NUMBERS = {
     mark: re.compile(
-        rf"[+-]?(?:[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+|\d+|(?=[{mark}]\d))(?:[{mark}]\d*)?(?:e[+-]?\d+)?"
+        rf"[+-]?[1-9]\d{{0,2}}(?:[{other}' ]\d{{3}})+(?:[{mark}]\d*)?"
+        rf"|[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
     )
     for mark, other in (".,", ",.")
 }
@@ -42,7 +43,7 @@ def whole_number(value: Any) -> int | None:
     """Also as spreadsheets show one: 1,200 or 1.200, 3,0, (3) or 3-."""
     if value is None or (type(value) is int and abs(value) < 2**53):
         return value
-    readings = number_readings(str(int(value) if isinstance(value, bool) else value)).values()
+    readings = [float(value)] if isinstance(value, bool | float) else [*number_readings(str(value)).values()]
     return max(
         (int(each) for each in readings if each.is_integer() and abs(each) < 2**53), key=abs, default=None
     )

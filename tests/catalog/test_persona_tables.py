@@ -39,7 +39,10 @@ def rows(stubbornness=0.7, traits="blunt, warm"):
 def workbook():
     book = openpyxl.Workbook()
     for row in (["My panel"], *rows()):
-        book.active.append(row)
+        book.worksheets[0].append(row)
+    notes = book.create_sheet("Read me", 0)
+    for line in ("Made in May", "Ask before use"):
+        notes.append([line])
     book.save(buffer := io.BytesIO())
     return buffer.getvalue()
 

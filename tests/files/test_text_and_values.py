@@ -9,7 +9,7 @@ from arena.core.errors import InputError
 from arena.files.located import Decoding
 from arena.files.tables import read_table
 from arena.files.text import read_text, text_lines
-from arena.files.values import number_readings, seconds_of, small_number
+from arena.files.values import number_readings, seconds_of, small_number, whole_number
 
 
 def decoded(content):
@@ -81,6 +81,7 @@ def test_far_cells_of_a_workbook_cost_no_memory_and_have_a_limit(tmp_path, monke
 def test_a_number_has_a_reading_for_each_decimal_mark_that_fits():
     assert number_readings("1.287") == {".": 1.287, ",": 1287}
     assert (number_readings("0.287"), number_readings("1.287,5")) == ({".": 0.287}, {",": 1287.5})
+    assert [whole_number(value) for value in ("1.200E+03", "1.200", 1.287)] == [1200, 1200, None]
     assert number_readings("high") == number_readings("") == number_readings("1.2.3") == {}
     assert {small_number(text) for text in ("0.7", "0,7", "70%", "70 %", ".70")} == {0.7}
 
