@@ -48,7 +48,7 @@ def persona_fields(row: Record, number: int) -> dict[str, Any]:
     cells = dict(_cells(row))
     if "short_persona" in cells:
         # A key of Psi-Bench's can be a user's name, and its neighbours are other keys.
-        cells["id"] = f"client-{digest(dict(row))[:8]}"
+        cells["id"] = f"client-{digest(repr(sorted(cells.items())))[:8]}"
         cells.pop("neighbours", None)
     for field, others in _OTHER_NAMES.items():
         if field not in cells and (other := next((name for name in others if name in cells), None)):

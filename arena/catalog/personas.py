@@ -15,6 +15,7 @@ from arena.files.located import located
 from arena.files.records import Record
 from arena.files.wrappers import is_index, keyed
 
+_TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 _MOST_BYTES_OF_ONE = 100_000
 
 
@@ -86,7 +87,7 @@ def _rows_or_document(path: Path) -> Iterable[Record] | Document:
 def _valid_document(path: Path) -> Document | None:
     """One persona, in YAML or JSON, is read the same whatever its file is called."""
     with suppress(InputError):
-        if path.stat().st_size < _MOST_BYTES_OF_ONE:
+        if path.suffix.lower() not in _TABLES and path.stat().st_size < _MOST_BYTES_OF_ONE:
             document = as_document(path, *load_yaml(path))
             _persona(document.fields, document.place)
             return document
@@ -94,7 +95,10 @@ def _valid_document(path: Path) -> Document | None:
 
 
 def _of_row(row: Record, number: int) -> Persona:
-    return _persona(persona_fields(row, number), lambda _: row.place)
+    try:
+        return _persona(persona_fields(row, number), lambda _: row.place)
+    except RecursionError:
+        raise InputError(f"{row.place}: nested too deeply. Write its facts as a flat object.") from None
 
 
 def _persona(fields: dict[str, Any], place: Callable[[Location], str]) -> Persona:

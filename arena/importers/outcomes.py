@@ -14,6 +14,7 @@ _EDIT = re.compile(
     r"(?:[ _]?\d{1,2})?[*_\] ]{0,4}:",
     re.IGNORECASE,
 )
+_MAY_BE_EDITED = re.compile(r"edit|upd|e[ _]?\d{0,2}[*_\] ]{0,4}:")
 _LIST_BEFORE_E = re.compile(r"\b[Dd]\d?[*_ ]{0,3}:")
 # These also head parts of a first draft, so they go only with an outcome under them.
 _HEADING = re.compile(
@@ -67,10 +68,11 @@ _OFFER = re.compile(r"\b(?:if|whoever|any(?:one|body)|who can|that can)\b|\?", r
 
 def late_section(text: str) -> re.Match[str] | None:
     """The mark of the first edit, or of a heading with the outcome under it."""
-    for edit in _EDIT.finditer(text):
+    lowered = text.lower()
+    for edit in _EDIT.finditer(text) if _MAY_BE_EDITED.search(lowered) else ():
         if edit[0].lower().strip("*_#>[](~^ :0123456789") != "e" or not _LIST_BEFORE_E.search(text):
             return edit
-    headings = list(_HEADING.finditer(text))[-5:]
+    headings = list(_HEADING.finditer(text))[-5:] if _may_tell(lowered) else []
     return next((each for each in headings if _tells_at_once(text[each.end() :])), None)
 
 
@@ -79,15 +81,23 @@ def _tells_at_once(section: str) -> bool:
 
 
 def without_outcome(text: str) -> str:
+    if not _may_tell(text.lower()):
+        return text
     kept = "".join(sentence for sentence in _SENTENCE.split(text) if not _tells(sentence))
     # In such a post, what is struck through is what the poster gave up.
     return text if kept == text else kept.replace("~~", "")
 
 
+def _may_tell(lowered: str) -> bool:
+    """A quick test that spares most texts the patterns."""
+    words = ("delta", "changed", "changing", "shifted", "ced me", "ded me", "[user]", "d by")
+    return any(word in lowered for word in words)
+
+
 def _tells(sentence: str) -> bool:
     sentence = sentence.replace("’", "'")
     lowered = sentence.lower()
-    if not any(word in lowered for word in ("delta", "chang", "shifted", "ed me", "[user]", "cmv")):
+    if not _may_tell(lowered):
         return False
     if "[user]" in sentence and re.search(_DELTA, lowered):
         return True

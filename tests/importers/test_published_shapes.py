@@ -7,6 +7,7 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
+from arena import RunStopped, run_scenario
 from arena.core.errors import InputError
 from arena.importers import load_pairs, load_posts, load_threads
 from arena.importers.writing import write_threads
@@ -164,3 +165,16 @@ def test_a_missing_award_is_not_given_to_one_of_several_comments(tmp_path):
     )
     assert not any(c.delta for c in loaded.items[0].comments)
     assert counted(loaded)["deltas not counted: the award is missing, and the comment can't be told"] == 1
+
+
+def test_a_run_begun_under_the_first_rules_resumes_with_the_text_it_began_with(tmp_path):
+    leaking = f"{POST}\n\nEDIT_2: I was wrong."
+    data = save(tmp_path, table([["title", "post"], [TITLE, leaking]])).data
+    keys = {"data": data, "persuader": "tests.support.stored_model:Script", "turns": 1, "placebo": False}
+    with pytest.raises(RunStopped):
+        run_scenario("cmv", out=tmp_path / "old", max_calls=1, data_rules=1, **keys)
+    manifest = json.loads((file := tmp_path / "old" / "manifest.json").read_bytes())
+    del manifest["settings"]["data_rules"]
+    file.write_text(json.dumps(manifest))
+    for out, text in (("old", leaking), ("new", POST)):
+        assert [each.post.text for each in run_scenario("cmv", out=tmp_path / out, **keys).episodes] == [text]
