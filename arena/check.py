@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 
+from pydantic import Field
+
 from arena.catalog.folders import Kind, yaml_files
 from arena.catalog.personas import holds_many, load_persona, load_personas
 from arena.catalog.validation import InvalidFields
@@ -40,6 +42,8 @@ class Options(Frozen):
     """Make one real call of each shape that a study uses, for a few cents, and show how the model took it."""
     prices: Path | None = None
     """A YAML file of prices, as for arena.run."""
+    timeout: float = Field(default=300, gt=0)
+    """Seconds to wait for one answer."""
 
 
 def _kind_of(path: Path) -> Kind:
@@ -134,13 +138,13 @@ def _files(path: Path) -> list[Path]:
     raise InputError(f"{path}: this folder holds no .yaml file.")
 
 
-def _check_model(system: System, prices: Path | None) -> int:
+def _check_model(system: System, options: Options) -> int:
     from arena.cli.tables import print_note, print_table
     from arena.core.call_options import CallOptions
     from arena.llm.prices import price_list
     from arena.runner.model_check import check_model
 
-    found = check_model(system, CallOptions(prices=prices, retries=2))
+    found = check_model(system, CallOptions(prices=options.prices, timeout=options.timeout, retries=2))
     if found.table.rows:
         print_table(found.table)
     for note in found.notes:
@@ -159,7 +163,7 @@ def _check(options: Options) -> int:
     if options.path is None and not options.model:
         raise InputError("give path=PATH to check files, or model=SPEC to check a model.")
     status = _check_files(options.path, options) if options.path else 0
-    return status or max((_check_model(system, options.prices) for system in options.model), default=0)
+    return status or max((_check_model(system, options) for system in options.model), default=0)
 
 
 def _check_files(given: Path, options: Options) -> int:

@@ -15,6 +15,7 @@ from arena.llm.prices import Price
 FILE_NAME = "calls.sqlite"
 MOUNTS = Path("/proc/self/mounts")
 TABLE_NAMES = ("texts", "batches", "batched", "calls")
+MOST_REMEMBERED = 10_000
 UNSETTLED = ("transport_error", "budget")
 SETTLED = f"status NOT IN {UNSETTLED}"
 """The calls that a resumed run does not make again."""
@@ -64,6 +65,7 @@ class CallLog:
     def __init__(self, folder: Path | None) -> None:
         self._file = folder / FILE_NAME if folder else None
         self._connection: sqlite3.Connection | None = None
+        self._stored_texts: set[str] = set()
 
     @property
     def exists(self) -> bool:
@@ -81,14 +83,18 @@ class CallLog:
     def add(self, entry: PlannedCall, completion: Completion, usd: float | None, step: str = "") -> None:
         plain = (getattr(completion, name) for name in _PLAIN_FIELDS)
         lists = (json.dumps(v) if v else "[]" for v in (completion.probabilities, completion.adaptations))
+        if len(self._stored_texts) > MOST_REMEMBERED:
+            self._stored_texts.clear()
+        new_texts = [text for text in entry.texts.items() if text[0] not in self._stored_texts]
         self.write(
-            ("INSERT OR IGNORE INTO texts VALUES (?, ?)", entry.texts.items()),
+            ("INSERT OR IGNORE INTO texts VALUES (?, ?)", new_texts),
             (_ADD, [(*entry[:5], usd, *plain, *lists, step, completion.temperature, completion.reasoning)]),
             (
                 "DELETE FROM batched WHERE key = ?",
                 [(entry.key,)] if completion.status not in UNSETTLED else [],
             ),
         )
+        self._stored_texts.update(entry.texts)
 
     def reprice(self, spec: str, price: Price) -> None:
         """Bring the stored costs of one model in line with the price file."""

@@ -79,6 +79,8 @@ def _respell(value: Any, schema: Schema) -> Any:
     """The value with its keys, labels and numbers spelt as in the schema, where there is no doubt."""
     if isinstance(value, dict):
         fields = schema.get("properties", {})
+        if value.keys() <= fields.keys():  # as nearly always, and this is a run's busiest loop
+            return {k: v if type(v) in (int, float) else _respell(v, fields[k]) for k, v in value.items()}
         names = [_as_spelt(key, fields) for key in value]
         return _unique(
             [(n, _respell(v, fields.get(n, {}))) for n, v in zip(names, value.values(), strict=True)]

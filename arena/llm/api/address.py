@@ -51,13 +51,15 @@ class Address:
         user, _, password = self.login.partition(":")
         values = [value.removeprefix("Bearer ") for _, value in (*self.query, *self.own_headers)]
         secrets = [self.key, self._basic, password or user, *values, *self.other_secrets]
-        return sorted(filter(None, secrets), key=len, reverse=True)
+        return sorted(
+            {*filter(None, secrets), *(quote(s, safe="") for s in secrets if s)}, key=len, reverse=True
+        )
 
     def redact(self, text: str, shortest: int = 4) -> str:
         """The text without this address's credentials, which servers like to quote."""
         for secret in self._secrets:
             if len(secret) >= shortest:
-                text = text.replace(secret, HIDDEN).replace(quote(secret, safe=""), HIDDEN)
+                text = text.replace(secret, HIDDEN)
         return text
 
 

@@ -101,6 +101,8 @@ class Provider(ABC):
     def _connect(self, sdk: Any) -> Any:
         import httpx2
 
+        from arena.llm.api.http_client import http_client
+
         address, pool = self._address, self._concurrency + 4
         at_the_maker = is_makers(address.provider, address.url)
         if address.key and address.key_is_the_makers and not (at_the_maker or is_loopback(address.url)):
@@ -108,7 +110,6 @@ class Provider(ABC):
                 f"warning: the key in {address.key_env} goes to {host_of(address.url)}. If it is not meant "
                 'for that server, stop now and set key_env, or key_env: "" to send none.'
             )
-        limits = httpx2.Limits(max_connections=pool, max_keepalive_connections=pool, keepalive_expiry=4)
         return _with_fixed_headers(getattr(sdk, self.client_class), () if at_the_maker else _ACCOUNT_HEADERS)(
             # Given no key at all, an SDK would look for credentials of its own.
             api_key=self._address.key or "none",
@@ -117,7 +118,7 @@ class Provider(ABC):
             default_query=dict(self._address.query),
             max_retries=0,
             timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, CONNECT_SECONDS)),
-            http_client=sdk.DefaultAioHttpClient(limits=limits, follow_redirects=False),
+            http_client=http_client(sdk, pool),
         )
 
 
