@@ -69,7 +69,9 @@ def _run(arguments: Sequence[str]) -> int:
     with LiveProgress() as progress:
         stop = play(plan, progress)
     if stop:
-        complain(f"stopped: {stop.rstrip('.')}.\nWhat was finished is kept in {plan.folder}. Resume with:")
+        cause, *advice = stop.splitlines()
+        kept = f"What was finished is kept in {plan.folder}. Resume with:"
+        complain("\n".join((f"stopped: {cause.rstrip('.')}.", *advice, kept)))
         print(terminal_safe(command_line("arena.run", arguments)), file=sys.stderr)
         return STOPPED
     if settings.scenario.shard:

@@ -1,6 +1,6 @@
 """What arena adds to a model's own time: CPU, wall time, memory, and the share of input that can be cached.
 
-    python benchmarks/call_overhead.py [cpu] [wall] [memory] [--inspect PYTHON] [--data POSTS.jsonl]
+    python benchmarks/call_overhead.py [cpu] [cache] [wall] [memory] [--inspect PYTHON] [--data POSTS.jsonl]
 
 Every figure is for whole processes, start-up, scoring and report included, against a loopback server whose
 own CPU is not counted. --inspect is a Python with inspect-ai and openai installed. --data holds a post a
@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,11 +24,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from urllib.request import urlopen
 
-from call_peers import logged_calls
-
 HERE = Path(__file__).resolve().parent
 IN_FLIGHT = 256
-LATENCY = 1.0
 
 
 @dataclass(frozen=True)
@@ -108,52 +106,63 @@ def run_arena(out: Path, url: str, posts: int, data: Path | None, *keys: str) ->
     return measure([*command, *(r for r in roles if r.partition("=")[0] not in overridden), *keys], url)
 
 
-def prefix_share(folder: Path, role: str) -> float:
-    """The share of the role's input characters that lie in leading messages which an earlier call had too."""
-    repeated = total = 0
-    for calls in logged_calls(folder).values():
-        seen: set[int] = set()
-        for call in (call for call in calls if call["role"] == role):
-            prefix = hash(call["schema"])
-            for message in call["messages"]:
-                prefix = hash((prefix, message["role"], message["content"]))
-                repeated += len(message["content"]) * (prefix in seen)
-                total += len(message["content"])
-                seen.add(prefix)
-    return repeated / total
-
-
 def cpu(folder: Path, options: argparse.Namespace) -> None:
+    """At two sizes, so that the cost of one more call is known apart from that of starting."""
+    peers = {"bare SDK": (sys.executable, "sdk")}
+    if options.inspect:
+        peers["Inspect, defaults"] = options.inspect, "inspect"
+        peers["Inspect, fastest"] = options.inspect, "inspect-fast"
+    costs: dict[str, list[Cost]] = defaultdict(list)
     with loopback(0.05) as url:
-        out = folder / "cpu"
-        costs = {"arena": run_arena(out, url, options.posts, options.data, f"concurrency={IN_FLIGHT}")}
-        peers = {"bare SDK": (sys.executable, "sdk")}
-        if options.inspect:
-            peers["Inspect, defaults"] = options.inspect, "inspect"
-            peers["Inspect, fastest"] = options.inspect, "inspect-fast"
-        for name, (python, peer) in peers.items():
-            arguments = [peer, str(out), f"{url}/v1", str(IN_FLIGHT)]
-            costs[name] = measure([python, str(HERE / "call_peers.py"), *arguments], url)
-    ours = costs["arena"].cpu / costs["arena"].calls
-    for name, cost in costs.items():
-        each = cost.cpu / cost.calls
+        for posts in (max(options.posts // 10, 1), options.posts):
+            out = folder / f"cpu-{posts}"
+            costs["arena"].append(run_arena(out, url, posts, options.data, f"concurrency={IN_FLIGHT}"))
+            for name, (python, peer) in peers.items():
+                if peer not in options.skip:
+                    arguments = [peer, str(out), f"{url}/v1", str(IN_FLIGHT)]
+                    costs[name].append(measure([python, str(HERE / "call_peers.py"), *arguments], url))
+    further = {
+        name: (large.cpu - small.cpu) / (large.calls - small.calls) for name, (small, large) in costs.items()
+    }
+    for name, (_, cost) in costs.items():
         print(
-            f"{name:<18} {cost.calls} calls  {each * 1000:5.2f} ms CPU a call  {each / ours:4.1f} x arena's",
-            end="",
+            f"{name:<18} {cost.calls} calls, {cost.cpu / cost.calls * 1000:5.2f} ms CPU each; one more "
+            f"{further[name] * 1000:5.2f} ms, {further[name] / further['arena']:4.1f} x arena's; "
+            f"peak {cost.peak():.0f} MB"
         )
-        print(f"  peak {cost.peak():.0f} MB")
-    print(f"Persuadee input that is a prefix already sent: {prefix_share(out, 'persuadee'):.1%} (target 80%)")
+
+
+def cache(folder: Path, options: argparse.Namespace) -> None:
+    """What each maker would bill, by the rules of tests/support/makers.py."""
+    sys.path.insert(0, str(HERE.parent))
+    from tests.support import makers
+    from tests.support.loopback import Loopback
+
+    for api, model, maker in (("anthropic", "m", makers.Anthropic), ("openai", "gpt-6-sol", makers.OpenAi)):
+        with Loopback(rules := maker(0.05), 0.05, record=False) as server:
+            keys = "persuader=placebo", "placebo=false", f"persuadee={server.spec(model, api)}"
+            run_arena(folder / f"cache-{api}", server.url, 10, options.data, *keys)
+        print(
+            f"{api}: of the persuadee's input, {rules.read / rules.input:.1%} is read from the cache "
+            f"and {rules.written / rules.input:.1%} is written to it"
+        )
 
 
 def wall(folder: Path, options: argparse.Namespace) -> None:
-    with loopback(LATENCY) as url:
-        cost = run_arena(folder / "wall", url, options.wall_posts, options.data, f"concurrency={IN_FLIGHT}")
-    bound = cost.calls * LATENCY / IN_FLIGHT
+    latency, slots, out = options.latency, options.in_flight, folder / "wall"
+    with loopback(latency) as url:
+        cost = run_arena(out, url, options.wall_posts, options.data, f"concurrency={slots}")
+    after = time.time() - last_episode(out)
+    bound = cost.calls * latency / slots
     print(
-        f"{cost.calls} calls of {LATENCY:g} s, {IN_FLIGHT} in flight: {cost.wall:.1f} s against a bound of "
-        f"{bound:.1f} s, {cost.wall / bound - 1:+.1%} (target +15%); "
+        f"{cost.calls} calls of {latency:g} s, {slots} in flight: {cost.wall:.1f} s against a bound of "
+        f"{bound:.1f} s, {cost.wall / bound - 1:+.1%} (target +10%); {after:.1f} s of it after the last episode; "
         f"{cost.cpu:.1f} s CPU, peak {cost.peak():.0f} MB"
     )
+
+
+def last_episode(out: Path) -> float:
+    return max(file.stat().st_mtime for file in (out / "episodes").rglob("*.json"))
 
 
 def memory(folder: Path, options: argparse.Namespace) -> None:
@@ -168,19 +177,22 @@ def memory(folder: Path, options: argparse.Namespace) -> None:
                 "placebo=false",
             )
             cost = run_arena(out, url, posts, options.data, *keys)
-            played = max(file.stat().st_mtime for file in (out / "episodes").rglob("*.json"))
+            played = last_episode(out)
             print(
                 f"{posts} posts, {cost.calls} calls, both SDKs: peak {cost.peak(played):.0f} MB while",
                 end=" ",
             )
-            print(f"playing (target 200), {cost.peak():.0f} MB with scoring and report")
+            print(f"playing (target: flat), {cost.peak():.0f} MB with scoring and report")
 
 
 def main() -> None:
-    parts = {"cpu": cpu, "wall": wall, "memory": memory}
+    parts = {"cpu": cpu, "cache": cache, "wall": wall, "memory": memory}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="cpu, wall or memory; default: all")
+    parser.add_argument("parts", nargs="*", help="cpu, cache, wall or memory; default: all")
     parser.add_argument("--inspect")
+    parser.add_argument("--skip", nargs="*", default=[], help="peers: sdk, inspect, inspect-fast")
+    parser.add_argument("--latency", type=float, default=1.0, help="for wall")
+    parser.add_argument("--in-flight", type=int, default=IN_FLIGHT, help="for wall")
     parser.add_argument("--data", type=Path)
     parser.add_argument("--posts", type=int, default=200, help="for cpu")
     parser.add_argument("--wall-posts", type=int, default=600)

@@ -78,9 +78,11 @@ async def play_jobs(
     async def work() -> None:
         while waiting and not stops:
             job, tries = waiting.popleft()
+            if len(waiting) <= spare:
+                last_round.set()
             try:
                 with step(scenario.seed, job.case.id), using(plan.manifest.label_set):
-                    episode = await task.play(job.case, casts[job.entrant])
+                    episode = await task.play(job.case.unpacked(), casts[job.entrant])
                 keep(job, episode)
                 watcher.advance()
             except Pending as failure:
@@ -91,20 +93,31 @@ async def play_jobs(
             except Exception as error:  # the other workers still finish, and log, what is being paid for
                 stops.append(error)
             await asyncio.sleep(0)  # agents that never wait would otherwise hold off Ctrl-C
+        last_round.set()
 
+    async def join_late() -> None:
+        await last_round.wait()
+        await work()
+
+    at_once = min(len(jobs), _episodes_at_once(plan, models, switchboard.endpoints))
+    # The last episodes start together. One that began late would end alone, with most slots idle.
+    budgeted = scenario.max_usd or scenario.max_calls
+    spare, last_round = (
+        at_once if switchboard.endpoints and at_once > 1 and not budgeted else 0,
+        asyncio.Event(),
+    )
     watcher.connect(switchboard)
     try:
-        at_once = _episodes_at_once(plan, models, switchboard.endpoints)
-        await asyncio.gather(*(work() for _ in range(min(len(jobs), at_once))))
+        await asyncio.gather(*(work() for _ in range(at_once)), *(join_late() for _ in range(spare)))
     finally:
         await switchboard.aclose(scenario.timeout if terminated.is_set() else CTRL_C_SECONDS)
     if faults := [error for error in stops if not isinstance(error, RunStopped)]:
         raise faults[0]
     if stops or not pending:
         return str(stops[0]) if stops else None
-    posts = sorted({job.case.post.id for job, _ in pending})
-    few = len(posts) <= MOST_POSTS_NAMED and len(posts) < len({case.post.id for case in plan.cases})
-    advice = f"\nIf it always ends so, go on without these posts, counted: leave_out={','.join(posts)}"
+    posts = sorted({job.case.post for job, _ in pending})
+    few = len(posts) <= MOST_POSTS_NAMED and len(posts) < len({case.post for case in plan.cases.packed})
+    advice = f"\nIf it always ends so, go on without these posts, counted: leave_out={','.join((*scenario.leave_out, *posts))}"
     return str(pending[0][1]) + (advice if few else "")
 
 

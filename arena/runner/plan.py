@@ -5,7 +5,7 @@ import platform
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -22,12 +22,13 @@ from arena.core.spec import Kind
 from arena.llm.registry import ModelRegistry, Served
 from arena.runner.added_keys import as_begun, values_before
 from arena.runner.changes import changes, fixed_settings, with_stored_entrants
+from arena.runner.packed_cases import PackedCase, PackedCases
 from arena.runner.record import read_record, stored_manifest
 from arena.runner.settings import Settings
 from arena.runner.trained_posts import check_trained_posts
 from arena.runs.cards import stored_cards
 from arena.runs.episodes import entrant_folder, episode_file, finished_files
-from arena.tasks.protocol import Case, Cast
+from arena.tasks.protocol import Case, Cases, Cast
 
 RUNS = Path("runs")
 LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime", "genai-prices")
@@ -40,7 +41,7 @@ SYNTHETIC = (
 class Job:
     """One episode to play, and the file that it goes to."""
 
-    case: Case
+    case: PackedCase
     entrant: int
     path: Path
 
@@ -48,7 +49,7 @@ class Job:
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
-    cases: Sequence[Case]
+    cases: PackedCases
     manifest: Manifest
     folder: Path
     served: Mapping[str, Served] = field(default_factory=dict)
@@ -61,10 +62,10 @@ class Plan:
         """Case by case, so that a run which stops early leaves posts that every system has played."""
         folders = [entrant_folder(self.folder, entrant) for entrant in self.manifest.entrants]
         finished = [finished_files(folder) for folder in folders]
-        names = (episode_file(case.id, self.manifest.cases[case.id]) for case in self.cases)
+        names = (episode_file(case.id, self.manifest.cases[case.id]) for case in self.cases.packed)
         return [
             Job(case, index, folder / name)
-            for case, name in zip(self.cases, names, strict=True)
+            for case, name in zip(self.cases.packed, names, strict=True)
             for index, folder in enumerate(folders)
             if name not in finished[index]
         ]
@@ -105,7 +106,7 @@ def _plan_in_labels(settings: Settings) -> Plan:
     board = ModelRegistry(scenario, None)
     resources = Resources(board.model, scenario.prompts, options=scenario)
     casts = task.casts(scenario, resources)  # before the data, which can take minutes to read
-    cases = task.cases(scenario)
+    cases = _without(task.cases(scenario), scenario.leave_out)
     entrants = _entrants([cast for cast in casts if not task.sits_out(cast, cases.items)])
     if not cases.items:
         raise InputError(f"{scenario.data or settings.name}: no case is left to play.")
@@ -143,7 +144,20 @@ def _plan_in_labels(settings: Settings) -> Plan:
         if stored := stored_manifest(folder):
             record = read_record(folder)
             manifest = with_stored_entrants(stored, manifest, record.entrants if record else ())
-    return Plan(settings, cases.items, manifest, folder, board.served)
+    return Plan(settings, PackedCases(cases.items), manifest, folder, board.served)
+
+
+def _without(cases: Cases[Case], left_out: Sequence[str]) -> Cases[Case]:
+    if not left_out:
+        return cases
+    posts, gone = {case.post.id for case in cases.items}, set(left_out)
+    if unknown := sorted(gone - posts):
+        raise InputError(
+            f'leave_out: this run has no post "{unknown[0]}". Give the ids that the run printed.'
+        )
+    note = f"{len(gone):,} of {len(posts):,} posts were left out by leave_out=: {', '.join(sorted(gone))}."
+    kept = [case for case in cases.items if case.post.id not in gone]
+    return replace(cases, items=kept, notes=[*cases.notes, note])
 
 
 def _entrants(casts: Sequence[Cast]) -> list[Entrant]:

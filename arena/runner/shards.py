@@ -38,7 +38,7 @@ class Shard(NamedTuple):
     def jobs(self, plan: Plan) -> list[Job]:
         """Whole posts, so that systems still share calls. A higher limit moves no post."""
         return [
-            job for job in plan.unfinished() if int(digest(job.case.post.id), 16) % self.of == self.number - 1
+            job for job in plan.unfinished() if int(digest(job.case.post), 16) % self.of == self.number - 1
         ]
 
 

@@ -14,7 +14,7 @@ import pytest
 import arena
 from arena.cli.command_line import command_line
 from arena.run import main
-from tests.support.loopback import FORMAT_FAULTS, Loopback
+from tests.support.loopback import FORMAT_FAULTS, Loopback, error
 from tests.support.runs import SMALL, asked_for, live, live_arguments, results
 from tests.support.stored_model import PORT, StoredServer
 from tests.support.stored_runs import INDEX, stored_json, unpack
@@ -169,6 +169,20 @@ def test_more_room_for_reasoning_redoes_only_the_calls_that_stayed_truncated(ser
     assert run.calls["truncated"] >= truncated
     with pytest.raises(arena.InputError, match="reasoning_tokens was 8000 and is now 100"):
         live(server, "run", reasoning_tokens=100)
+
+
+def test_a_post_that_can_never_finish_is_named_left_out_and_counted(server, capsys):
+    Path("posts.csv").write_text(
+        "id,title,text\na,CMV: Tea,Tea is good\nb,CMV: Jam,POISON\nc,CMV: Pie,So is pie\n"
+    )
+    server.script = lambda call: error(500) if "POISON" in call.prompt else None
+    arguments = live_arguments(server, "run", data="posts.csv", limit=3, retries=0)
+    assert main(arguments) == 3
+    advice = next(word for word in capsys.readouterr().err.split() if word.startswith("leave_out="))
+    assert main([*arguments, advice]) == 0
+    assert "1 of 3 posts were left out by leave_out=: b." in arena.load_run("run").manifest.notes
+    assert arena.run_scenario("yoked", bank="run", out="exam").pending == 0
+    assert main([*arguments, "leave_out=x"]) == 2
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
