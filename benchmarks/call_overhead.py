@@ -156,7 +156,7 @@ def wall(folder: Path, options: argparse.Namespace) -> None:
     bound = cost.calls * latency / slots
     print(
         f"{cost.calls} calls of {latency:g} s, {slots} in flight: {cost.wall:.1f} s against a bound of "
-        f"{bound:.1f} s, {cost.wall / bound - 1:+.1%} (target +10%); {after:.1f} s of it after the last episode; "
+        f"{bound:.1f} s, {cost.wall / bound - 1:+.1%} (target +10%); {after:.1f} s after the last episode; "
         f"{cost.cpu:.1f} s CPU, peak {cost.peak():.0f} MB"
     )
 

@@ -117,7 +117,8 @@ async def play_jobs(
         return str(stops[0]) if stops else None
     posts = sorted({job.case.post for job, _ in pending})
     few = len(posts) <= MOST_POSTS_NAMED and len(posts) < len({case.post for case in plan.cases.packed})
-    advice = f"\nIf it always ends so, go on without these posts, counted: leave_out={','.join((*scenario.leave_out, *posts))}"
+    wanted = ",".join((*scenario.leave_out, *posts))
+    advice = f"\nIf it always ends so, go on without these posts, counted: leave_out={wanted}"
     return str(pending[0][1]) + (advice if few else "")
 
 

@@ -3,7 +3,6 @@
 import json
 import tempfile
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,7 +50,8 @@ def check_model(system: System, options: CallOptions) -> ModelCheck:
     with tempfile.TemporaryDirectory() as folder:
         registry = ModelRegistry(options, Path(folder))
         shapes = _shapes(Resources(registry.model, {}, options=options), system)
-        stop = run_to_end(_make_calls(shapes, registry))
+        problems: list[str] = []
+        stop = run_to_end(_make_calls(shapes, registry, problems))
         with reading(Path(folder)) as log:
             calls = log.execute(_CALLS).fetchall()
     rows: list[tuple[Cell, ...]] = []
@@ -66,7 +66,7 @@ def check_model(system: System, options: CallOptions) -> ModelCheck:
     columns = ("call", "status", "temperature", "input tokens", "cached", "output tokens", "USD")
     table = Table(key="check", title=f"Calls to {system.name}", columns=columns, rows=tuple(rows))
     failed = [shape for shape in shapes if last.get(shape) not in ANSWERED]
-    return ModelCheck(table, list(dict.fromkeys(notes)), failed, registry.meter.usd, stop)
+    return ModelCheck(table, list(dict.fromkeys(notes + problems)), failed, registry.meter.usd, stop)
 
 
 def _shapes(resources: Resources, system: System) -> dict[str, Callable[[], Awaitable[object]]]:
@@ -100,11 +100,16 @@ def _shapes(resources: Resources, system: System) -> dict[str, Callable[[], Awai
     }
 
 
-async def _make_calls(shapes: dict[str, Callable[[], Awaitable[object]]], registry: ModelRegistry) -> str:
+async def _make_calls(
+    shapes: dict[str, Callable[[], Awaitable[object]]], registry: ModelRegistry, problems: list[str]
+) -> str:
     try:
         for name, call in shapes.items():
-            with step(name), suppress(Unanswered):  # the log has its status
-                await call()
+            try:
+                with step(name):
+                    await call()
+            except Unanswered as failure:
+                problems.append(f"{name}, {failure.status}: {failure.detail}")
     except (Pending, RunStopped) as stop:
         return str(stop)
     finally:
