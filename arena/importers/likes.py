@@ -144,6 +144,7 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
     from arena.importers.cleaning import plain_text
     from arena.importers.corpus import read_removal_list
     from arena.importers.pseudonyms import scrub
+    from arena.importers.unread import Unread
 
     def bad_line(message: str) -> None:
         if not options.skip_bad_lines:
@@ -157,7 +158,12 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
     if unknown := [role for role in options.columns if role not in _NAMES]:
         raise InputError(f'unknown option "columns.{unknown[0]}". {suggest(unknown[0], _NAMES)}')
     reading = Decoding(options.encoding, bad_line, funnel.note)
-    rows = [(row.place, _by_role(row, options.columns)) for row in _rows(options, reading)]
+    rows, unread = [], Unread()
+    for row in _rows(options, reading):
+        rows.append((row.place, cells := _by_role(row, options.columns)))
+        unread.look(row, [*cells.values()])
+    for note in unread.notes(str(options.data)):
+        funnel.note(note)
     day_first = _day_first(rows) if options.day_first is None else options.day_first
     removed = {_name(entry) for entry in read_removal_list(options.removal_list)} - {""}
     if not rows:

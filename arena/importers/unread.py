@@ -45,5 +45,5 @@ class Unread:
             more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
             yield (
                 f"{file}: the text under {', '.join(names[:_MOST_NAMED])}{more} was not read. "
-                "If a column holds posts or comments, name it, as in columns.post=NAME."
+                "If it is wanted, give its column a role with columns.ROLE=NAME."
             )

@@ -145,3 +145,10 @@ def test_a_confound_is_named_only_where_it_is_not_chance():
     table, notes = confounds(pairs)
     assert [(row[0], row[1], row[4]) for row in table.rows] == [("longer", 1, 10), ("later", 0.5, 10)]
     assert notes == ["A confound: the post that is longer wins 100% of 10 pairs."]
+
+
+def test_a_column_of_text_that_is_not_read_is_named(tmp_path):
+    rows = [("shop", "2024-01-13", f"Post {n}", n, "A sunny photo") for n in range(5)]
+    path, funnel = likes_file(tmp_path, rows, ("account", "date", "text", "likes", "alt")), Funnel()
+    load_likes(LikesOptions(data=str(path)), funnel)
+    assert "the text under alt was not read" in funnel.notes()[0]
