@@ -7,6 +7,7 @@ from arena.core.manifest import Manifest
 from arena.core.spec import Kind, parse_spec
 from arena.reporting.wording import NOT_PEOPLE, counted
 from arena.runs.folder import Run
+from arena.runs.sampling import KEY as SAMPLING
 from arena.scoring.intervals import FEWEST_POSTS
 
 _TRACKS = {
@@ -19,6 +20,7 @@ _CHOICES = {
     ("top", "own"): "the candidate with the highest forecast utility",
     ("top", "oracle"): "the candidate that did best on extra samples of the persuadee",
 }
+_STEPS = {"propose": "for writing", "assess": "for assessing", "react": "as persuadee"}
 _UNCHOSEN = {"random": "a random candidate", "first": "the first candidate written"}
 _ARMS = {
     ("history", "last"): "the persuader saw only the last exchange",
@@ -40,6 +42,7 @@ def methods_paragraphs(run: Run) -> list[str]:
         *_setup(run),
         _TRACKS[manifest.track],
         *(_conversation(manifest) if "moves" in run.task.traits.asks else ()),
+        *_sampling(manifest),
         *_scoring(run),
         *_provenance(run),
     ]
@@ -96,6 +99,15 @@ def _conversation(manifest: Manifest) -> Iterator[str]:
     for (key, value), words in _ARMS.items():
         if having := sum(arm.get(key) == value for arm in arms):
             yield f"In {'every condition' if having == len(arms) else 'some conditions'}, {words}."
+
+
+def _sampling(manifest: Manifest) -> Iterator[str]:
+    by_model: dict[str, list[str]] = {}
+    for _, step, model, _, sent, _ in (row for t in manifest.tables if t.key == SAMPLING for row in t.rows):
+        temperature = "the server's default temperature" if sent == "not sent" else f"temperature {sent}"
+        by_model.setdefault(str(model), []).append(f"{temperature} {_STEPS.get(str(step), f'as {step}')}")
+    for model, settings in by_model.items():
+        yield f"We sampled {model} at {_listed(settings)}."
 
 
 def _scoring(run: Run) -> Iterator[str]:

@@ -13,6 +13,7 @@ from arena.llm import call_log, schemas
 from arena.llm.api import adapting, hosts
 from arena.llm.asking import Answer
 from arena.llm.prices import Price, listed_price
+from arena.reporting.methods import methods_paragraphs
 from arena.runs.usage import read_usage
 from tests.support import loopback, makers
 from tests.support.calling import APIS, MESSAGES, QUESTION, SPEECH, call, call_each, call_many
@@ -299,6 +300,7 @@ def test_each_step_has_its_temperature_and_the_manifest_says_what_was_sent(tmp_p
         "assess": ("0", "0"),
         "react": ("1", "not sent"),
     }
+    assert "temperature 0 for assessing and temperature 0.7 for writing" in methods_paragraphs(run)[0]
 
 
 def test_flipping_still_reverses_the_labels_and_a_short_list_is_invalid(tmp_path):
