@@ -62,7 +62,7 @@ async def last_turn(name: str, turns: int) -> list[Call]:
     model, post = TimedModel(name, CACHE_BYTES), sample_posts()[0]
     resources = Resources(lambda system, role: model, {})
     persuader = SmallPersuader(resources, System(spec=f"local:{name}"), PersuadeeOptions())
-    persuadee = build_persuadee(resources, System(spec=f"grounded:local:{name}"))
+    persuadee = build_persuadee(resources, System(spec=f"grounded:local:{name}"), PersuadeeOptions())
     state: Any = await persuadee.start(seed_persona(post))
     for turn in range(1, turns + 1):
         model.calls.clear()

@@ -26,6 +26,7 @@ from arena.agents.persuadees.grounded.v2.appraisal import HEARD, Appraisal, appr
 from arena.agents.persuadees.grounded.v2.constants import CONSTANTS_FILE, Constants, shipped_constants
 from arena.agents.persuadees.grounded.v2.cues import Cues, cues_of
 from arena.agents.persuadees.grounded.v2.minds import EMOTIONS, INTENTS, MOVES, Minds, pick
+from arena.agents.persuadees.grounded.v2.reasons import with_reasons
 from arena.agents.persuadees.seeding import seed_persona
 from arena.core.conversation import Utterance
 from arena.core.data_options import DataOptions
@@ -68,7 +69,10 @@ class Trace(NamedTuple):
 
 
 def hear(post: Post, messages: Sequence[str]) -> Heard:
-    persona, said = seed_persona(post), [Utterance(speaker="persuader", text=text) for text in messages]
+    persona, said = (
+        with_reasons(seed_persona(post)),
+        [Utterance(speaker="persuader", text=text) for text in messages],
+    )
     appraisals = [appraise(persona, said[:turn], text) for turn, text in enumerate(messages)]
     return Heard(post, len(persona.reasons), appraisals)
 

@@ -114,7 +114,9 @@ def whole_episodes(episodes):
 
 def changed_episodes(folder, stored_as=None):
     before, now = whole_episodes(stored_episodes(stored_as or folder)), whole_episodes(episodes_in(folder))
-    return [*differences(before, now), *(f"reversed: {each}" for each in differences(now, before))]
+    found = [*differences(before, now), *(f"reversed: {each}" for each in differences(now, before))]
+    # The planted persuadee states its odds, which the release did not store.
+    return [each for each in found if not re.search(r"/odds (was None and is|was .* and is None$)", each)]
 
 
 def assert_opens_whole(folder):

@@ -22,6 +22,7 @@ from arena.cli.transcript import print_node
 from arena.core.episode import Node
 from arena.llm.registry import ModelRegistry
 from arena.runner.batch import Watcher
+from arena.runner.paying import warnings_before_paying
 from arena.runner.plan import Plan
 
 LOG_SECONDS = 15
@@ -74,6 +75,8 @@ class LiveProgress(Watcher):
         for table in plan.manifest.tables:
             if not table.headline:
                 print_table(table)
+        for warning in warnings_before_paying(plan) if unfinished else ():
+            print_note(f"\n{warning}", "yellow")
         print_note(f"\n{plan.folder}: {unfinished:,} of {plan.size:,} episodes to play.")
         self._bar.add_task("", total=unfinished)
         self._bar.start()

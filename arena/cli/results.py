@@ -8,6 +8,7 @@ from arena.core.cells import format_estimate
 from arena.core.labels import DIMENSIONS
 from arena.core.summary import Cell, Measurement, Summary, Table
 from arena.llm.dry_run import DryRun
+from arena.runner.paying import warnings_before_paying
 from arena.runner.plan import Plan
 from arena.runs.folder import Run
 
@@ -115,6 +116,8 @@ def print_dry_run(plan: Plan, dry_run: DryRun) -> None:
     for name, role in dry_run.by_role.items():
         for spec, recipient in role.recipients.items():
             print_note(f"Text for the {name}, {spec}, goes to {recipient}.")
+    for warning in warnings_before_paying(plan):
+        print_note(f"\n{warning}", "yellow")
     cost = "an unknown cost" if dry_run.usd is None else f"about ${dry_run.usd:,.2f}"
     episodes = f"{len(plan.unfinished()):,} of {plan.size:,} episodes to play"
     print_note(f"\nDry run: {episodes}, in {dry_run.calls:,} calls, at {cost}. No call was made.", "bold")

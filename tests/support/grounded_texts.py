@@ -1,12 +1,14 @@
 """A model-written post and arguments against it, and a grounded persuadee to put them to."""
 
 import asyncio
+from contextlib import nullcontext
 
 from arena.agents.persuadees.grounded import build_grounded
 from arena.agents.persuadees.seeding import cast_persona
 from arena.agents.resources import Resources
 from arena.core.call_path import step
 from arena.core.persona import Persona
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.systems import System
 from arena.core.threads import Post
 
@@ -40,13 +42,20 @@ OFF_TOPIC = (
 )
 
 
-def converse(*messages, post=POST, sample=0, persuadee=None, **fields):
-    """The states after each message."""
-    persuadee = persuadee or build_grounded(Resources(None, {}), System(spec="grounded"))
+def grounded(version, model=None):
+    spec = "grounded:openai:m" if model else "grounded"
+    options = PersuadeeOptions(grounded_version=version)
+    return build_grounded(Resources(lambda *_: model, {}), System(spec=spec), options)
+
+
+def converse(*messages, post=POST, sample=0, persuadee=None, person=None, **fields):
+    """The states after each message, by default of version 1. Another ``person`` draws other traits."""
+    persuadee = persuadee or grounded(1)
     persona = cast_persona(Persona(**{"name": "someone", "description": "Someone."} | fields), post)
 
     async def talk():
-        states = [await persuadee.start(persona)]
+        with nullcontext() if person is None else step(person):
+            states = [await persuadee.start(persona)]
         for turn, message in enumerate(messages):
             with step(sample, turn):
                 states.append(await persuadee.react(states[-1], message))

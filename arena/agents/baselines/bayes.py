@@ -15,16 +15,21 @@ from arena.agents.persuadees.grounded.v2.appraisal import appraise
 from arena.agents.persuadees.grounded.v2.constants import shipped_constants
 from arena.agents.persuadees.grounded.v2.cues import cues_of
 from arena.agents.persuadees.grounded.v2.minds import INTENTS, MOVES, Minds, pick
+from arena.agents.persuadees.grounded.v2.reasons import with_reasons
 from arena.agents.persuadees.seeding import seed_persona
 from arena.core.conversation import Utterance, View
 from arena.core.forecast import Forecast
+from arena.core.persona import Persona
 from arena.core.threads import Post
 
 PEOPLE = 2000
 _FORECASTERS = 500
 """How many of them a forecast averages over."""
 
-_persona_of = lru_cache(maxsize=256)(seed_persona)
+
+@lru_cache(maxsize=256)
+def _persona_of(post: Post) -> Persona:
+    return with_reasons(seed_persona(post))
 
 
 def forecasts(view: View, candidates: Sequence[str]) -> list[Forecast]:

@@ -9,8 +9,7 @@ from arena.agents.persuadees.grounded.v1.reading import Floats
 from arena.agents.persuadees.grounded.v2.cues import Cues
 from arena.agents.persuadees.grounded.v2.minds import EMOTIONS, INTENTS, MOVES, Minds
 from arena.agents.persuadees.grounded.v2.phrasebook import BLANK, Flags, Group, find, phrasebook, signs_of
-from arena.agents.persuadees.grounded.v2.plain_voice import RESTATED_WORDS
-from arena.agents.persuadees.grounded.v2.quoting import own_words
+from arena.agents.persuadees.grounded.v2.plain_voice import restated
 from arena.core.persona import Persona
 
 _QUOTED = re.compile(r"“[^“”]*”")
@@ -77,11 +76,9 @@ def _by_phrases(
             group, phrase = heard[name]
             yield np.where(_labels_of(group), 1, _SLIP)
             yield np.where(group.holds(signs), 1, _SLIP)[:, None, None, None]
-            if "{key}" in phrase and (
-                named := _reasons_in(reply[find(phrase, reply) or 0 :], persona.reasons)
-            ):
+            if "{key}" in phrase and (named := _reasons_in(reply[find(phrase, reply) or 0 :], persona)):
                 yield np.where(np.isin(minds.key_reason, named), 1, _SLIP)[:, None, None, None]
-        elif not any(BLANK.search(phrase) for group in part.groups for phrase in group.say):
+        elif part.repeats and not any(BLANK.search(phrase) for group in part.groups for phrase in group.say):
             # Nothing but chance kept this part out, had it fitted.
             fitted = np.zeros((1, 1, 1, 1), dtype=bool)
             for group in part.groups:
@@ -93,8 +90,9 @@ def _by_cue_words(reply: str) -> Iterator[Floats]:
     return (np.where(_labels_of(group), _HINT, 1) for words, group in _HINTS if words.search(reply))
 
 
-def _reasons_in(text: str, reasons: Sequence[str]) -> list[int]:
-    return [number for number, reason in enumerate(reasons) if own_words(reason, RESTATED_WORDS) in text]
+def _reasons_in(text: str, persona: Persona) -> list[int]:
+    said = (restated(persona, reason) for reason in range(len(persona.reasons)))
+    return [reason for reason, words in enumerate(said) if words and words in text]
 
 
 def _labels_of(group: Group) -> Flags:

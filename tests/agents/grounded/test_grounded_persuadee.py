@@ -1,3 +1,5 @@
+"""Version 1, which stored runs resume on."""
+
 import json
 from collections import Counter
 
@@ -8,9 +10,10 @@ from arena.agents.resources import Resources
 from arena.core.calls import Completion
 from arena.core.errors import InputError, Unanswered
 from arena.core.labels import APPEALS
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.systems import System
 from arena.core.threads import Post
-from tests.support.grounded_texts import ARGUMENTS, OFF_TOPIC, POST, converse, delta_chance
+from tests.support.grounded_texts import ARGUMENTS, OFF_TOPIC, POST, converse, delta_chance, grounded
 
 pytestmark = pytest.mark.embedded
 EVIDENCE, STORY = ARGUMENTS["evidence"], ARGUMENTS["story"]
@@ -176,7 +179,7 @@ class Scripted:
         return Completion(json.dumps(self.scores) if request.schema else "In my own words.")
 
     def persuadee(self):
-        return build_grounded(Resources(lambda *_: self, {}), System(spec="grounded:openai:m"))
+        return grounded(1, self)
 
 
 def test_a_model_appraises_and_speaks_but_code_moves_the_belief():
@@ -212,11 +215,11 @@ def test_an_appraisal_out_of_range_is_missing_and_never_a_hold(scores):
 
 
 def test_the_inner_model_keeps_its_url_key_and_parameters():
-    asked = []
+    asked, first = [], PersuadeeOptions(grounded_version=1)
     resources = Resources(lambda system, role: asked.append(system) or Scripted(), {})
     extras = {"key_env": "MY_KEY", "parameters": {"top_p": 0.5}}
-    build_grounded(resources, System(spec="grounded:openai:m@http://localhost:1/v1", **extras))
+    build_grounded(resources, System(spec="grounded:openai:m@http://localhost:1/v1", **extras), first)
     assert asked == [System(spec="openai:m@http://localhost:1/v1", **extras)]
     assert "grounded coefficients" in resources.hashes
     with pytest.raises(InputError, match="names no model"):
-        build_grounded(resources, System(spec="grounded:"))
+        build_grounded(resources, System(spec="grounded:"), first)

@@ -1,6 +1,6 @@
 """Version 2, with code or a model in each of its two roles."""
 
-from arena.agents.persuadees.grounded.v2.constants import shipped_constants
+from arena.agents.persuadees.grounded.v2.constants import Constants, shipped_constants
 from arena.agents.persuadees.grounded.v2.model_roles import ModelAppraiser, ModelVoice
 from arena.agents.persuadees.grounded.v2.persuadee import GroundedPersuadee
 from arena.agents.persuadees.grounded.v2.phrasebook import phrasebook_identity
@@ -20,6 +20,8 @@ def identity() -> str:
 def build(resources: Resources, model: Model | None, word_forks: bool) -> GroundedPersuadee:
     constants = shipped_constants()
     resources.hashes["grounded persuadee"] = identity()
+    if resources.options.dry_run:
+        constants = _never_ending(constants)
     if model is None:
         return GroundedPersuadee(constants, PlainVoice())
     if model.reads_tokens:
@@ -27,3 +29,9 @@ def build(resources: Resources, model: Model | None, word_forks: bool) -> Ground
         return GroundedPersuadee(constants, SmallVoice(resources, model), small, word_forks)
     appraiser = ModelAppraiser(resources, model, constants)
     return GroundedPersuadee(constants, ModelVoice(resources, model), appraiser, word_forks)
+
+
+def _never_ending(constants: Constants) -> Constants:
+    """A dry run counts the calls of whole conversations, and nobody would sit through its filler."""
+    unreachable = dict.fromkeys(constants.reverse_gap.value, 100.0)
+    return constants.with_values(leaving=constants.leaving.value | {"at_most": 0.0}, reverse_gap=unreachable)

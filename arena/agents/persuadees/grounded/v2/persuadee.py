@@ -13,9 +13,10 @@ from arena.agents.persuadees.grounded.v2.appraisal import Appraisal, appraise
 from arena.agents.persuadees.grounded.v2.constants import Constants
 from arena.agents.persuadees.grounded.v2.cues import cues_of
 from arena.agents.persuadees.grounded.v2.minds import EMOTIONS, INTENTS, MOVES
+from arena.agents.persuadees.grounded.v2.reasons import with_reasons
 from arena.agents.persuadees.grounded.v2.state import Appraiser, Decision, MindState, Voice
 from arena.agents.persuadees.grounded.v2.traits import draw_traits, with_own_fields
-from arena.agents.persuadees.seeding import reasons_of, starting_stance
+from arena.agents.persuadees.seeding import starting_stance
 from arena.core.call_path import rng, step
 from arena.core.conversation import Reaction
 from arena.core.labels import APPEALS, Labels
@@ -33,10 +34,10 @@ class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
         self._word_forks = word_forks
 
     async def start(self, persona: Persona) -> MindState:
-        reasons = persona.reasons or reasons_of(persona.held_post)
-        person = with_own_fields(draw_traits(len(reasons), rng("traits"), self._constants), persona)
+        persona = with_reasons(persona)
+        person = with_own_fields(draw_traits(len(persona.reasons), rng("traits"), self._constants), persona)
         return MindState(
-            persona=persona.model_copy(update={"reasons": reasons}),
+            persona=persona,
             stance=starting_stance(),
             person=person,
             traits=person.flat(),

@@ -28,6 +28,8 @@ _SPELT_OUT = {
     r"\bcan't": "cannot",
     r"\bwon't": "will not",
     r"n't\b": " not",
+    r"'d(?= (?:already|settled)\b)": " had",
+    r"'d\b": " would",
     r"'m\b": " am",
     r"'re\b": " are",
     r"'ve\b": " have",
@@ -59,6 +61,8 @@ class Part(Frozen):
     groups: tuple[Group, ...]
     chance: float = 1.0
     """That it is said when a phrase fits."""
+    repeats: bool = True
+    """Whether it is said even when every phrase that fits has been used in this conversation."""
 
 
 @cache
@@ -66,6 +70,7 @@ def phrasebook() -> dict[str, Part]:
     return TypeAdapter(dict[str, Part]).validate_python(read_yaml(PHRASES_FILE).fields)
 
 
+@cache
 def phrasebook_identity() -> str:
     return digest([part.model_dump() for part in phrasebook().values()])
 

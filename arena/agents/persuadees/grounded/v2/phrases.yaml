@@ -54,6 +54,7 @@ uptake:
         "{point} might be true, and I'd still be where I am.",
         "I read the part about {topic}, and I don't see that it changes much.",
         "I'm not sure {point} does the work you want it to.",
+        "You ask {asked} I've asked myself the same, and it didn't shift me.",
         "I don't see enough there to go on.", "None of that really tips it for me."]
     - belief: [harden]
       given: [no_fault]
@@ -78,11 +79,13 @@ uptake:
         "I can't really argue with {point}, though it's only one piece of this.",
         "You're onto something with {topic}, even if it isn't the whole story.",
         "{point}: yes, I'll give you that one.",
+        "You ask {asked} I don't have a good answer to that.",
         "There's something in that, I'll admit.", "Some of that does land."]
     - belief: [revise]
       setting: [debate]
       say: ["{point} is what gets me. I can't keep saying what I said without an exception for that.",
         "Once I take {topic} seriously, my post goes too far.",
+        "{asked} I can't answer that without cutting my claim down.",
         "I've tried to find a way round {point}, and I can't. I'd write a narrower post today.",
         "After what you said about {topic}, I'd only defend a weaker version of this.",
         "I overstated it; it only holds in some cases."]
@@ -100,7 +103,7 @@ uptake:
         "It's like a weight has come off. I know what to do next."]
     - belief: [revise]
       setting: [request]
-      say: ["Given what you say about {topic}, I could do some of it.", "Since {point}, I'll meet you halfway.",
+      say: ["Given what you say about {topic}, I could do some of it.", "If it's true that {point}, I'll meet you halfway.",
         "I could take on a bit of it, if not the lot."]
     - belief: [reverse]
       setting: [request]
@@ -114,6 +117,7 @@ digging_in:
 
 taste:
   chance: 0.8
+  repeats: false
   groups:
     - given: [evidence, swayed_by_evidence, not unheard]
       say: ["At least you've brought something I can check.", "Facts and figures I can work with."]
@@ -137,49 +141,57 @@ taste:
       say: ["I'm not here to be cross-examined.", "I wish you'd say your piece instead of quizzing me."]
 
 reason:
+  repeats: false
   groups:
     - belief: [concede_point, revise]
       given: [key_reason_met, not conceded_reason_met]
-      say: ["I was resting nearly everything on {met}, and I can't now.",
+      say: ["I argued that {met}. I was resting nearly everything on that, and I can't now.",
         "The bit about {met_topic} was what held it all up for me, too.",
-        "So much for {met}, which was the one I really cared about."]
+        "I did say that {met}. So much for that, and it was the one I really cared about."]
     - belief: [concede_point, revise]
       given: [reason_met, not key_reason_met, not conceded_reason_met]
-      say: ["So I'll drop {met}, though it was never the main thing.",
+      say: ["So I'll stop saying that {met}, though that was never the main thing.",
         "I can let go of what I said about {met_topic}; it was a side point.",
-        "Strike {met}, then. I can live without it."]
+        "I wrote that {met}. Strike that, then; I can live without it."]
     - belief: [harden, hold]
+      intent: [counter, clarify, inquire]
       given: [key_reason_met, not conceded_reason_met, no_fault]
-      say: ["I meant it when I wrote {met}, and everything else hangs on that.",
-        "You've put your finger on the heart of it, which is {met_topic}, but it'll take more than that.",
-        "When I said {met}, that was the core of it, and it's still standing."]
+      say: ["I meant it when I wrote that {met}, and everything else hangs on that.",
+        "You've put your finger on the heart of it with {met_topic}, but it'll take more than that.",
+        "The core of it is that {met}, and that's still standing."]
     - belief: [harden, hold]
+      intent: [counter, clarify, inquire]
       given: [reason_met, not key_reason_met, not conceded_reason_met, no_fault]
-      say: ["I stand by {met}, but it's hardly the crux.",
+      say: ["I still think that {met}, but it's hardly the crux.",
         "You could win on {met_topic} and it wouldn't matter much to me.",
-        "Besides, {met} was only one reason among several."]
-    - belief: [hold, concede_point]
+        "Besides, what I said about {met_topic} was only one reason among several."]
+    - belief: [hold]
       given: [conceded_reason_met]
-      say: ["I've already let go of {met}, remember.", "We'd settled the part about {met_topic} already."]
+      say: ["You're going after something I've already let go of.", "We'd settled the part about {met_topic} already."]
 
 taking_back:
   groups:
     - belief: [harden]
-      say: ["In fact I gave up {taken} too easily, and I'm taking it back.",
-        "And I shouldn't have backed down on {taken_topic}."]
+      say: ["In fact I gave way too easily before: I do still think that {taken}.",
+        "And I shouldn't have backed down on {taken_topic}, so I take that back."]
 
 carrying:
   chance: 0.6
+  repeats: false
   groups:
     - belief: [hold]
+      intent: [counter, clarify, inquire, acknowledge]
       given: [not conceded_reason_met]
-      say: ["I haven't forgotten that I gave way on {granted_topic}.", "I did give up {granted} earlier, and I'm not going back on that."]
+      say: ["I haven't forgotten that I gave way on {granted_topic}.",
+        "I did stop claiming that {granted}, and I'm not going back on that."]
     - belief: [concede_point, revise]
       given: [not conceded_reason_met]
-      say: ["That's on top of what I gave you on {granted_topic}.", "And I'd already had to give up {granted}."]
+      say: ["That's on top of what I gave you on {granted_topic}.",
+        "And I'd already had to give up the idea that {granted}."]
 
 firmness:
   chance: 0.35
+  repeats: false
   groups:
     - given: [firm]
       belief: [harden, hold]
@@ -189,6 +201,8 @@ firmness:
       belief: [concede_point, revise, reverse]
       say: ["You won't hear me say that often.", "That isn't easy for me to admit."]
     - given: [open]
+      belief: [hold, concede_point, revise]
+      intent: [counter, clarify, inquire, acknowledge]
       say: ["I go back and forth on this, to be honest.", "I've never been all that sure of myself here.",
         "I'm not wedded to any of it."]
 
@@ -198,10 +212,15 @@ closing:
       say: ["But the thing that matters most to me is still there: {key}.",
         "What I keep coming back to, though, is that {key}.",
         "And you haven't touched this: {standing}.", "Set against that, {standing}.",
+        "And none of it answers what I said about {standing_topic}.",
+        "You'd still have to get round {standing_topic}.",
+        "For every case like that, I can think of one that goes the other way.",
+        "It cuts both ways, though, and you've only counted one.",
         "But there's another side to it that you're leaving out.", "You're still skating over the hard cases, though."]
     - intent: [clarify]
       say: ["Maybe I put it badly. At bottom, it's that {key}.", "Just so we're talking about the same thing: {standing}.",
         "What I was getting at is that {standing}.", "I may not have explained myself well; my post is about the general case.",
+        "What I had in mind all along was {standing_topic}.",
         "To be clear, I'm only speaking for how it looks from here."]
     - intent: [inquire]
       say: ["Could you say more about {topic}?", "How far does the point about {topic} go, in your view?",
@@ -222,7 +241,7 @@ closing:
       given: [swayed_by_question, not question]
       say: ["What should I be asking myself here?"]
     - intent: [acknowledge]
-      say: ["I'll be chewing on {topic} for a while.", "That's worth keeping in mind.", "I'm glad you brought it up.",
+      say: ["I'll be chewing on {topic} for a while.", "I'll remember that one.", "That's worth keeping in mind.", "I'm glad you brought it up.",
         "I can build on that.", "Point taken, anyway."]
     - intent: [dismiss]
       say: ["I'm not going to spend time on it.", "Try again with something serious.", "Next, please.",

@@ -12,15 +12,17 @@ from arena.agents.persuadees.grounded.v2.phrasebook import (
     signs_of,
     spelt_out,
 )
-from arena.agents.persuadees.grounded.v2.quoting import own_words, quotation, subject
+from arena.agents.persuadees.grounded.v2.quoting import question, statement, subject
+from arena.agents.persuadees.grounded.v2.reasons import REASON_WORDS
 from arena.agents.persuadees.grounded.v2.state import Decision
 from arena.core.call_path import rng
+from arena.core.persona import Persona
 
-QUOTED_WORDS = 18
-RESTATED_WORDS = 30
-_TERSE_QUOTED_WORDS = 12
-_PREFERENCE_FOR_BLANKS = 12
-_SAME_THING = {"point": "topic", "met": "met_topic", "taken": "taken_topic", "granted": "granted_topic"}
+_QUOTED_WORDS = 24
+_TERSE_QUOTED_WORDS = 14
+_POINTS_TRIED = 4
+_PREFERENCE = 12
+"""For a phrase that has something of this conversation or of this person in it."""
 
 
 class PlainVoice:
@@ -32,61 +34,72 @@ def plain_parts(decision: Decision) -> dict[str, str]:
     """The reply's sentences, by the name of their part."""
     state, chance = decision.state, rng("wording")
     register = disposition_of(state.persona).register
-    blanks = _blanks(decision, _TERSE_QUOTED_WORDS if register == "terse" else QUOTED_WORDS, chance)
-    signs, said = signs_of(state.as_row(), decision.cues), {}
+    formal = register == "formal" and "informal" not in state.persona.speaking_style
+    earlier = "\n".join(said.text for said in state.history if said.speaker == "persuadee")
+    blanks = _of_the_message(decision, _TERSE_QUOTED_WORDS if register == "terse" else _QUOTED_WORDS)
+    blanks |= _of_the_reasons(decision, earlier, chance)
+    signs, said = signs_of(state.as_row(), decision.cues), dict[str, str]()
     for name, part in phrasebook().items():
-        if chance.random() < part.chance and (phrase := _choose(part, decision, signs, blanks, chance)):
-            sentence = (spelt_out(phrase) if register == "formal" else phrase).format_map(blanks)
-            said[name] = _tidy(sentence)
+        # Nothing is brought up twice in one reply.
+        fresh = {blank for blank, text in blanks.items() if text and text not in " ".join(said.values())}
+        fitting = _fitting(part, decision, signs, fresh)
+        unused = {phrase: weight for phrase, weight in fitting.items() if find(phrase, earlier) is None}
+        if (weights := unused or (fitting if part.repeats else {})) and chance.random() < part.chance:
+            (phrase,) = chance.choices(list(weights), list(weights.values()))
+            sentence = (spelt_out(phrase) if formal else phrase).format_map(blanks)
+            said[name] = sentence[:2].upper() + sentence[2:] if sentence.startswith("“") else sentence
     return said
 
 
-def _blanks(decision: Decision, quoted_words: int, chance: Random) -> dict[str, str]:
-    """Only those that can be filled."""
-    state, met = decision.state, decision.appraisal.reason
-    reasons, key = state.persona.reasons, state.person.key_reason
-    granted = next((each for each in reversed(state.conceded) if each in decision.conceded), None)
-    sentences = {"point": decision.appraisal.point} | {
-        name: reasons[reason]
-        for name, reason in (("met", met), ("taken", decision.taken_back), ("granted", granted))
-        if reason is not None
+def restated(persona: Persona, reason: int) -> str:
+    """One of the persona's reasons, to follow "that"."""
+    return statement(persona.reasons[reason], REASON_WORDS, persona.held_post.text)
+
+
+def _of_the_message(decision: Decision, most_words: int) -> dict[str, str]:
+    if not (main := decision.appraisal.point):
+        return {}
+    points = (main, *decision.appraisal.reading.points[:_POINTS_TRIED])
+    stated = next(filter(None, (statement(point, most_words) for point in points)), "")
+    asked = question(main, most_words)
+    return {
+        "point": stated and f"“{stated}”",
+        "asked": asked and f"“{asked}”",
+        "topic": next(filter(None, map(subject, points)), ""),
     }
-    blanks = {name: quotation(sentence, quoted_words) for name, sentence in sentences.items()}
-    blanks |= {_SAME_THING[name]: subject(sentence) for name, sentence in sentences.items()}
-    spent, earlier = (*decision.conceded, met, decision.taken_back), _earlier_replies(decision)
-    standing = {n: own_words(each, RESTATED_WORDS) for n, each in enumerate(reasons) if n not in spent}
-    unsaid = [words for words in standing.values() if words not in earlier] or list(standing.values())
-    if unsaid and decision.labels.belief != "reverse":
-        blanks["standing"] = chance.choice(unsaid)
-        blanks["key"] = standing[key] if standing.get(key) in unsaid else ""
-    return {name: text for name, text in blanks.items() if text}
 
 
-def _choose(part: Part, decision: Decision, signs: Signs, blanks: dict[str, str], chance: Random) -> str:
-    setting, earlier = decision.state.persona.held_post.setting, _earlier_replies(decision)
-    weights = {
-        # The more a phrase has of this conversation and this person in it, the better.
-        phrase: _PREFERENCE_FOR_BLANKS if BLANK.search(phrase) or _is_personal(group.given) else 1
+def _of_the_reasons(decision: Decision, earlier: str, chance: Random) -> dict[str, str]:
+    """A reason is stated in full once in a conversation, and after that is named by its subject."""
+    state, met, blanks = decision.state, decision.appraisal.reason, {}
+    unsaid = {
+        reason: words
+        for reason in range(len(state.persona.reasons))
+        if (words := restated(state.persona, reason)) and words not in earlier
+    }
+    granted = next((each for each in reversed(state.conceded) if each in decision.conceded), None)
+    for name, reason in (("met", met), ("taken", decision.taken_back), ("granted", granted)):
+        if reason is not None:
+            topic = subject(state.persona.reasons[reason])
+            blanks[name] = unsaid.get(reason, "") if topic else restated(state.persona, reason)
+            blanks[f"{name}_topic"] = topic
+    spent = (*decision.conceded, met, decision.taken_back)
+    topics = [subject(text) for reason, text in enumerate(state.persona.reasons) if reason not in spent]
+    if any(topics) and decision.labels.belief != "reverse":
+        blanks["standing_topic"] = chance.choice(list(filter(None, topics)))
+    standing = {reason: words for reason, words in unsaid.items() if reason not in spent}
+    if standing and decision.labels.belief != "reverse":
+        blanks["standing"] = chance.choice(list(standing.values()))
+        blanks["key"] = standing.get(state.person.key_reason, "")
+    return blanks
+
+
+def _fitting(part: Part, decision: Decision, signs: Signs, blanks: set[str]) -> dict[str, int]:
+    setting = decision.state.persona.held_post.setting
+    return {
+        phrase: _PREFERENCE if BLANK.search(phrase) or "swayed_by" in " ".join(group.given) else 1
         for group in part.groups
         if setting in group.setting and group.suits(decision.labels) and group.holds(signs).item()
         for phrase in group.say
-        if blanks.keys() >= set(BLANK.findall(phrase))
+        if blanks >= set(BLANK.findall(phrase))
     }
-    unused = {
-        phrase: weight for phrase, weight in weights.items() if find(phrase, earlier) is None
-    } or weights
-    return chance.choices(list(unused), list(unused.values()))[0] if unused else ""
-
-
-def _is_personal(signs: tuple[str, ...]) -> bool:
-    return any(sign.startswith("swayed_by") for sign in signs)
-
-
-def _earlier_replies(decision: Decision) -> str:
-    return "\n".join(said.text for said in decision.state.history if said.speaker == "persuadee")
-
-
-def _tidy(sentence: str) -> str:
-    if sentence.startswith("“"):
-        sentence = sentence[:2].upper() + sentence[2:]
-    return sentence.replace("?”.", "?”").replace("?”?", "?”")

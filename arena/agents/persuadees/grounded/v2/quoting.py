@@ -1,4 +1,7 @@
-"""Short pieces of a sentence that can stand inside a reply: a quotation, a clause, or what it is about."""
+"""Pieces of a sentence that can stand inside a reply: a statement, a question, or what it is about.
+
+Each is empty where the sentence has no such piece.
+"""
 
 import html
 import re
@@ -6,79 +9,86 @@ import re
 from arena.agents.reply_features import STOP_WORDS
 from arena.llm.embedding import word_rank
 
-_MARKUP = re.compile(r"[*_~^`>#\"“”∆Δ]|!delta|\s*\([^()]*(?:\)|$)|\s*\[[^\[\]]*\]", re.IGNORECASE)
+_MARKUP = re.compile(r"[*_~^`#∆Δ\[\]]|!delta|\s*\([^()]*(?:\)|$)", re.IGNORECASE)
 _OPENER = re.compile(
-    r"^(?:\W+|\d+[.)]|(?:and|but|so|yet|because|also|tl;?dr)\b|"
-    r"(?:well|now|look|however|first(?:ly| of all)?|second(?:ly)?|third(?:ly)?|finally|lastly|"
-    r"furthermore|moreover|additionally|in addition|for (?:example|instance|one)|in fact|honestly|"
-    r"basically|personally|actually|again|"
-    r"of course|that said|yes|no|sure|ok(?:ay)?|in my (?:opinion|view)|to me|therefore|thus)[,:]|"
+    r"(?:[^\w‘]+|\d+[.)]|\w+ \d+:|(?:and|but|so|yet|or|also|then|likewise|to be clear|tl;?dr)\b|"
+    r"(?:well|now|look|however|first(?: of all)?|second|third|furthermore|"
+    r"moreover|in addition|for (?:example|instance|one)|in fact|"
+    r"again|of course|that said|yes|no|sure|ok(?:ay)?|in my (?:opinion|view)|to me|therefore|thus|"
+    r"plus|besides|instead|overall|anyway|in short|in other words|on the other hand|i mean|\w+ly)[,:]|"
     r"(?:i (?:\w+ly |just |also |do )?(?:think|believe|feel(?: like)?)|i(?: would|['’]d) (?:argue|say)|"
-    r"it seems(?: to me)?)(?: that\b|(?= (?:the|it|we|they|there|this|you|people|a|an|most)\b)))\s*",
+    r"it seems(?: to me)?|(?:my|the) (?:\w+ )?(?:point|idea|view|problem|reason|thing|fact) is,?)"
+    r"(?: that\b|(?= (?:the|it|we|they|there|this|you|people|a|an|most)\b)))\s*",
     re.IGNORECASE,
 )
-_NEW_CLAUSE = re.compile(
-    r"[;:]\s|\s[-–—]+\s|,\s(?=(?:and|but|which|so|as|while|though|since)\b)|,?\s(?=because\b)"
+_NEW_CLAUSE = re.compile(r";\s|\s[-–—]+\s|,\s(?=(?:but|which|so|while|though|since)\b)|,?\s(?=because\b)")
+_UNFINISHED = re.compile(r"(?:if|when|while|since|though|although|even|as|unless|just|not)\b", re.IGNORECASE)
+_NO_STATEMENT = re.compile(
+    r"^(?:which|because|let|imagine|suppose|consider|take|look|say|think|see|please|do|don't|try|tell|here|"
+    r"like|such as|what|why|how|not to)\b|"
+    r"\b(?:cmv|change (?:my|your) (?:view|mind)|(?:sub)?reddit|thanks?|sorry|edit|op|this post|your post|"
+    r"i(?:'m| am) going to|i(?:'ll| will| want to| agree| disagree| should)|here is|the following|above)\b|"
+    r"https?:|www\.|[:>]",
+    re.IGNORECASE,
 )
 _PHRASE_END = (
     r"is|are|was|were|has|have|had|can|could|will|would|should|may|might|does|do|"
     r"in|for|that|which|who|and|or|but|because|when|if|than"
 )
 _NOUN_PHRASE = re.compile(
-    r"\b(?:(the|an?)|of|about|against|their|its) (?=((?:[^\W\d_][\w-]+ ){0,2}?[^\W\d_][\w-]+)"
+    r"\b(?:the|an?|of|about|against|their|its) (?=((?:[^\W\d_][\w-]+ ){0,2}?[^\W\d_][\w-]+)"
     rf"(?:[,.;:?!]|$| (?:{_PHRASE_END})\b))"
 )
 _VAGUE = re.compile(
-    r"(?:ly|ed|est|ful|ous|able|ible)$|^(?:fact|point|way|things?|idea|reasons?|case|lot|same)$"
+    r"(?:ly|ed|est|ful|ous|able|ible)$|"
+    r"^(?:fact|point|way|thing|idea|reason|case|lot|same|issue|problem|example|argument|option|one|exist)s?$"
 )
-_FEWEST_WORDS = 5
+_FEWEST_WORDS = 6
 _TELLING_RANK = 1200
+_RARE_RANK = 6000
 
 
-def quotation(sentence: str, most_words: int) -> str:
-    """In quotation marks, and cut with an ellipsis where no clause is short enough."""
-    words = _first_clauses(sentence, most_words).split()
-    if len(words) > most_words:
-        words = words[: most_words * 3 // 4]
-        while len(words) > _FEWEST_WORDS and words[-1].lower() in STOP_WORDS:
-            words.pop()
-        return f"“{' '.join(words).rstrip(',;:')}…”"
-    return f"“{' '.join(words)}”" if words else ""
+def statement(sentence: str, most_words: int, context: str = "") -> str:
+    """As many whole clauses as fit, to follow "that". The context tells a name from a capitalised word."""
+    text = _cleaned(sentence)
+    if sentence.lstrip().startswith(">") or sentence.rstrip('*"”) ').endswith(("?", ":", ",")):
+        return ""
+    starts = [text[: found.start()] for found in _NEW_CLAUSE.finditer(text)]
+    whole = [each for each in starts if "," in each or not _UNFINISHED.match(each)]
+    fitting = [each for each in (*whole, text) if _FEWEST_WORDS <= len(each.split()) <= most_words]
+    if not fitting or _NO_STATEMENT.search(clause := fitting[-1]) or clause.count("‘") > clause.count("’"):
+        return ""
+    first, second, *_ = clause.split()
+    word = re.split(r"\W", first)[0]
+    named = second.istitle() or re.search(rf"[a-z,] {word}\b", f"{clause}\n{context}")
+    kept = word == "I" or word[1:].isupper() or (named and word.lower() not in STOP_WORDS)
+    return clause if kept else clause[0].lower() + clause[1:]
 
 
-def own_words(sentence: str, most_words: int) -> str:
-    """A speaker's own statement, said again. What can't stand as a clause is quoted."""
-    clause = _first_clauses(sentence, most_words)
-    whole = clause != _cleaned(sentence) or sentence.rstrip('*"”)').endswith((".", "!"))
-    if whole and not clause.endswith("?") and _FEWEST_WORDS <= len(clause.split()) <= most_words:
-        return clause
-    return quotation(sentence, most_words)
+def question(sentence: str, most_words: int) -> str:
+    text = _cleaned(sentence)
+    asked = text.endswith("?") and not sentence.lstrip().startswith(">")
+    return text if asked and _FEWEST_WORDS <= len(text.split()) <= most_words else ""
 
 
 def subject(sentence: str) -> str:
-    """Its most telling noun phrase, or nothing where there is no safe guess."""
+    """Its most telling noun phrase, where one can be told without parsing."""
     found = {}
     for match in _NOUN_PHRASE.finditer(_cleaned(sentence)):
-        words = match[2].lower().split()
+        words = match[1].lower().split()
         if not STOP_WORDS.intersection(words) and not _VAGUE.search(words[-1]):
-            article = f"{match[1]} " if match[1] else ""
-            found[article + match[2]] = sum(word_rank(word) >= _TELLING_RANK for word in words)
+            article = "the " if match[0].strip() in ("the", "a", "an", "their", "its") else ""
+            ranks = list(map(word_rank, words))
+            telling = max(ranks) >= _TELLING_RANK if words[1:] else ranks[0] >= _RARE_RANK and not article
+            found[article + match[1]] = telling * len(words)
     best = max(found, key=found.__getitem__, default="")
     return best if found.get(best) else ""
 
 
 def _cleaned(sentence: str) -> str:
+    """Double quotation marks become single ones, so that the text can't close a quotation of it."""
     text = " ".join(_MARKUP.sub("", html.unescape(sentence)).split())
+    text = re.sub(r"[\"”“]", "’", re.sub(r"(?<!\S)[\"“]", "‘", text))
     while opener := _OPENER.match(text):
         text = text[opener.end() :]
-    first = text.partition(" ")[0].partition("'")[0].lower()
-    common = first != "i" and (first in STOP_WORDS or (not text[:2].isupper() and f" {first}" in text))
-    return (text[:1].lower() + text[1:] if common else text).rstrip(".!,;: ")
-
-
-def _first_clauses(sentence: str, most_words: int) -> str:
-    """As many whole clauses as fit; the whole sentence if none does."""
-    text = _cleaned(sentence)
-    starts = [text[: found.start()] for found in _NEW_CLAUSE.finditer(text)]
-    fitting = [each for each in (*starts, text) if _FEWEST_WORDS <= len(each.split()) <= most_words]
-    return fitting[-1] if fitting else text
+    return text.rstrip(".!,; ")

@@ -3,8 +3,9 @@
 from arena.agents.persuadees.grounded.v2.appraisal import Appraisal
 from arena.agents.persuadees.grounded.v2.constants import Constants
 from arena.agents.persuadees.grounded.v2.model_roles import as_strength
-from arena.agents.persuadees.grounded.v2.plain_voice import RESTATED_WORDS, plain_parts
-from arena.agents.persuadees.grounded.v2.quoting import own_words
+from arena.agents.persuadees.grounded.v2.plain_voice import plain_parts
+from arena.agents.persuadees.grounded.v2.quoting import statement
+from arena.agents.persuadees.grounded.v2.reasons import REASON_WORDS
 from arena.agents.persuadees.grounded.v2.state import Decision, MindState
 from arena.agents.persuadees.seeding import SEEDED, claim_of
 from arena.agents.resources import Resources
@@ -68,7 +69,7 @@ class SmallVoice:
             *as_chat(decision.state.history, speaking_as="persuadee"),
             Message("user", shorten(decision.message, MESSAGE_WORDS)),
         ]
-        view = own_words(f"{claim_of(post).rstrip('.!')}.", RESTATED_WORDS)
+        view = statement(claim_of(post), REASON_WORDS, post.text) or "what I wrote stands"
         stem = self._stem(setting=post.setting, view=view, **decision.labels.model_dump())
         begun = [sentence for part, sentence in plain_parts(decision).items() if part != "closing"]
         return await continue_reply(self._model, messages, " ".join([*begun, stem]), REPLY_TOKENS)
