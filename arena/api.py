@@ -9,13 +9,14 @@ from typing import Any
 from arena.core.errors import InputError, RunStopped
 from arena.core.manifest import Manifest
 from arena.runner.batch import Unwatched, Watcher
+from arena.runner.exam import exam_plan, make_room, wants_exam
 from arena.runner.execute import execute, execute_shard
 from arena.runner.plan import Plan, make_plan
 from arena.runner.settings import load_settings
 from arena.runner.shards import Shard, merge_shards
 from arena.runs.cards import keep_cards
 from arena.runs.episodes import read_manifest
-from arena.runs.folder import Run, load_run, locked, write_manifest
+from arena.runs.folder import Run, load_run, locked, with_exam, write_manifest
 
 
 def run_scenario(scenario: str | Path | None = None, **keys: Any) -> Run:
@@ -36,13 +37,23 @@ def run_scenario(scenario: str | Path | None = None, **keys: Any) -> Run:
 
 def play(plan: Plan, watcher: Watcher) -> str | None:
     """Play what is unfinished and write the results. Returns why work is pending, if any is."""
-    shard = plan.settings.scenario.shard
+    shard, examined = plan.settings.scenario.shard, wants_exam(plan)
     try:
         if shard:
             return execute_shard(plan, Shard.parse(shard), watcher)
-        return execute(plan, watcher, finish=lambda: _write_results(plan.folder))
+        stop = execute(plan, watcher, finish=lambda: _write_results(plan.folder))
+        return stop if stop or not examined else _examine(plan, watcher)
     except OSError as error:
         return f"{error.filename or plan.folder}: {error.strerror or error}"
+
+
+def _examine(live: Plan, watcher: Watcher) -> str | None:
+    from arena.reporting.page import write_report
+
+    make_room(exam := exam_plan(live))
+    stop = play(exam, watcher)
+    write_report(with_exam(load_run(live.folder)), live.folder / "report.html")
+    return stop
 
 
 def rescore(folder: str | Path, metrics: Sequence[str] = ()) -> Run:
@@ -73,4 +84,4 @@ def _write_results(folder: Path, changed: Manifest | None = None) -> None:
     if not run.pending:
         with suppress(OSError):  # a read-only home folder must not cost the run its results
             keep_cards(run.manifest, summary)
-    write_report([run], folder / "report.html")
+    write_report(with_exam(run), folder / "report.html")

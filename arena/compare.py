@@ -11,6 +11,7 @@ from arena.cli.findings import print_findings
 from arena.cli.tables import print_note
 from arena.core.errors import InputError
 from arena.core.frozen import COMMA_LIST, Frozen
+from arena.core.summary import Findings
 
 
 class Options(Frozen):
@@ -33,6 +34,8 @@ class Options(Frozen):
     """A table of outside scores to rank against: a column of system names, and columns of numbers."""
     ranks_only: bool = False
     """Give only rank agreement, which two runs on different items still allow."""
+    across_persuadees: bool = False
+    """Also test systems that faced different persuadees."""
     out: Path | None = None
     """Also write the tables to this JSON file."""
 
@@ -56,10 +59,20 @@ def _compare(options: Options) -> None:
 
     runs = [load_run(folder) for folder in options.run]
     outside = options.scores.expanduser() if options.scores else None
-    found = compare(runs, options.metrics, options.against, options.difference, outside, options.ranks_only)
+    found = compare(
+        runs,
+        options.metrics,
+        options.against,
+        options.difference,
+        outside,
+        options.ranks_only,
+        options.across_persuadees,
+    )
     for place, run in enumerate(runs if len(runs) > 1 else (), 1):
         print_note(f"{place}: {run.folder}")
-    print_findings(found)
+    # What stops a test is said before any number.
+    print_findings(Findings(warnings=found.warnings))
+    print_findings(Findings(tables=found.tables))
     if options.out:
         write_atomically(
             options.out.expanduser(), found.model_dump_json(indent=2, include={"tables", "warnings"}) + "\n"

@@ -74,8 +74,10 @@ def _report(options: Options) -> None:
     for folder in folders:
         read_manifest(folder)  # before the slow imports, so that a mistyped path is told at once
     from arena.reporting.page import write_report
+    from arena.runs.folder import with_exam
 
     runs = [_scored(folder) for folder in folders]
+    runs = with_exam(runs[0]) if len(runs) == 1 else runs
     write_report(runs, page, options.episodes)
     print_note(f"Wrote {page}")
     if paper:

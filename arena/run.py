@@ -59,11 +59,12 @@ def _run(arguments: Sequence[str]) -> int:
     from arena.cli.progress import LiveProgress
     from arena.cli.results import print_dry_run, print_results, print_shard
     from arena.runner.event_loop import interrupt_on_sigterm
+    from arena.runner.exam import rehearse_with_exam, wants_exam
     from arena.runner.execute import rehearse
     from arena.runs.folder import load_run
 
     if settings.scenario.dry_run:
-        print_dry_run(plan, rehearse(plan).dry_run)
+        print_dry_run(plan, *(rehearse_with_exam(plan) if wants_exam(plan) else [rehearse(plan).dry_run]))
         return 0
     interrupt_on_sigterm()
     with LiveProgress() as progress:

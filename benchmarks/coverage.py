@@ -85,11 +85,21 @@ def _score(
     turns, candidates = turn.repeat(CANDIDATES), np.arange(count) % CANDIDATES
     samples = moves.reshape(count, SAMPLES).astype(float)
     cells = Cells(
-        turns, candidates, turns > 0, np.full(count, -1), forecast, samples, unasked, unasked, turns > 0
+        turns,
+        candidates,
+        turns > 0,
+        np.full(count, -1),
+        forecast,
+        samples,
+        unasked,
+        unasked,
+        turns > 0,
+        unasked,
+        unasked,
     )
     forecasts = Forecasts("belief", LABELS["belief"], grid, case.repeat(CANDIDATES), cells, None)
     deltas, blank = (moves >= REVISE).astype(float), np.full_like(guess, np.nan)
-    pools = Pools(turn, turn > 0, guess, UTILITIES[moves], deltas, np.ones_like(guess), blank, blank)
+    pools = Pools(turn, turn > 0, guess, UTILITIES[moves], deltas, np.ones_like(guess), blank, blank, blank)
     return _first(("belief_brier", "belief_skill"), forecast_series(forecasts)) | _first(
         ("pair_accuracy", "selection_gain"), rating_series(grid, case, pools)
     )

@@ -20,7 +20,7 @@ from arena.core.metrics import Metric
 from arena.core.persona import Persona
 from arena.core.rubric import Rubric, Score
 from arena.core.scenario import Scenario
-from arena.core.summary import Measurement, SplitMeasurement, Summary, Table, TurnMeasurement
+from arena.core.summary import Measurement, SplitMeasurement, Summary, SystemVerdict, Table, TurnMeasurement
 from arena.core.systems import System
 from arena.human.study.options import StudyOptions
 from arena.runner.settings import load_settings
@@ -39,7 +39,7 @@ WRITTEN_FILES: dict[str, type[BaseModel]] = {
 }
 STORED_FILES: dict[str, tuple[type[BaseModel], ...]] = {
     "manifest.json": (Manifest, Entrant),
-    "summary.json": (Summary, Measurement, TurnMeasurement, SplitMeasurement, Table, Metric),
+    "summary.json": (Summary, Measurement, TurnMeasurement, SplitMeasurement, Table, SystemVerdict, Metric),
     "episodes/*/*.json": (Episode, Node, Verdict),
 }
 

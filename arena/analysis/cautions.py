@@ -7,12 +7,14 @@ from arena.analysis.measurements import Metrics
 from arena.analysis.scoreboard import Scoreboard
 from arena.core.metric_table import by_name
 from arena.core.summary import Measurement
+from arena.estimates.personas import MANY_PERSONAS
 from arena.scoring.intervals import FEWEST_POSTS
 
 FAILURE_LIMIT = 0.05
 POSITION_LIMIT = 0.05
 OVERLAP_LIMIT = 0.8
 FEW_POSTS = 30
+EXIT_LIMIT = 0.2
 _FAILURES = {
     "failure_rate": "of its assessments failed, and count as uniform forecasts and tied ratings",
     "repeat_failure_rate": "of its repeated assessments failed, which distorts history gain and flip rate",
@@ -47,6 +49,8 @@ def cautions(
         yield f"Lower is better for {', '.join(bad)}."
     if any(each.system.cutoff for each in board.models) and all(c.created is None for c in board.cases):
         yield "The posts have no dates, so there are no results before and after a knowledge cutoff."
+    yield from _leaving(board)
+    yield from _personas(board)
     yield from _ranking(board)
 
 
@@ -54,6 +58,26 @@ def _said_to_be_bad(board: Scoreboard, metric: str) -> bool:
     return board.declared(metric).better == "lower" and (
         metric in board.manifest.leading or metric not in by_name()
     )
+
+
+def _leaving(board: Scoreboard) -> Iterator[str]:
+    forecasters = [name for name, scores in board.scores.items() if scores.forecasts]
+    rates = {
+        name: rate for name in forecasters if (rate := board.value(name, "early_exit_rate") or 0) > EXIT_LIMIT
+    }
+    if rates:
+        own = ", ".join(f"{rate:.0%} of those of {name}" for name, rate in rates.items())
+        yield (
+            f"Many episodes ended early ({own if board.traits.on_policy else f'{max(rates.values()):.0%}'}). "
+            "Later turns hold only those that stayed, so read a trend from the fixed cohort."
+        )
+
+
+def _personas(board: Scoreboard) -> Iterator[str]:
+    count = len({record.groups["persona"] for record in board.cases if "persona" in record.groups})
+    if 0 < count < MANY_PERSONAS and board.grid.posts >= FEWEST_POSTS:
+        used = "the one persona" if count == 1 else f"the {count} personas"
+        yield f"The intervals hold for {used} used. With {MANY_PERSONAS} or more they cover others too."
 
 
 def _unfinished(board: Scoreboard) -> Iterator[str]:

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from pathlib import Path
 
 from arena import scoring
+from arena.analysis.blind import BLIND
 from arena.analysis.cautions import FAILURE_LIMIT
 from arena.analysis.comparability import check_same_items, other_differences
 from arena.analysis.cross_play import cross_play
@@ -23,6 +24,9 @@ from arena.runs.folder import Run
 from arena.scoring.intervals import FEWEST_POSTS
 
 FEWEST_RANKED = 8
+_APART = "Some of these systems faced different persuadees (another model, version or prompt). "
+_TESTED = "A difference between them may be the persuadees', and not their own."
+_UNTESTED = "They are not tested against each other. Add across_persuadees=true to test them all the same."
 Values = Mapping[str, Mapping[str, float]]
 """By metric and system."""
 
@@ -34,6 +38,7 @@ def compare(
     sought: float | None = None,
     outside: Path | None = None,
     ranks_only: bool = False,
+    across_persuadees: bool = False,
 ) -> Findings:
     """Compare the systems of one run, or those of two. ``sought`` is a difference to plan a study for.
 
@@ -73,7 +78,11 @@ def compare(
     warnings: list[str] = []
     if not ranks_only:
         board, pairs = _pairs(runs, records, boards, against)
-        tables += _differences(board, pairs, chosen, sought)
+        faced = _faced(runs, board)
+        apart = [pair for pair in pairs if faced.get(pair[0], "") != faced.get(pair[1], "")]
+        tested = pairs if across_persuadees else [pair for pair in pairs if pair not in apart]
+        tables += _differences(board, tested, chosen, sought)
+        warnings += [_APART + (_TESTED if across_persuadees else _UNTESTED)] if apart else []
         warnings += _cautions(board, chosen)
         warnings += other_differences(*runs) if len(runs) == 2 else []
     rows = list(_ranks_between(values, chosen)) if len(runs) == 2 else []
@@ -86,7 +95,7 @@ def compare(
     note = f"Of the values as they stand, so a loss agrees at -1. Descriptive under {FEWEST_RANKED} systems."
     heads = ("metric", "between", "systems", "Kendall's tau-b", "Spearman")
     tables += table("rank_agreement", "Rank agreement", heads, rows, note)
-    if not tables:
+    if not tables and not any(warning.startswith(_APART) for warning in warnings):
         raise InputError(
             f"nothing to compare: no two systems have a value of {', '.join(chosen)} on a shared item. "
             "Give a run with two systems, a second run, or other metrics=."
@@ -119,7 +128,11 @@ def _pairs(
     """The systems on one scoreboard, and which to set against which."""
     if len(runs) == 1:
         board = boards[0]
-        names = [entrant.name for entrant in board.models] + ([board.pooled] if board.people else [])
+        names = (
+            [entrant.name for entrant in board.models]
+            + [BLIND] * (BLIND in board.scores)
+            + ([board.pooled] if board.people else [])
+        )
         pairs = list(combinations(names, 2))
     else:
         board = _joined(runs, records, boards)
@@ -133,6 +146,16 @@ def _pairs(
     if against not in board.scores:
         raise InputError(f'against: no system is called "{against}". {suggest(against, board.scores)}')
     return board, [(name, against) for name in board.scores if name != against]
+
+
+def _faced(runs: Sequence[Run], board: Scoreboard) -> dict[str, str]:
+    """The hash of each system's persuadee, by its name on the board."""
+    faced = {
+        f"{place}: {entrant.name}" if len(runs) > 1 else entrant.name: run.manifest.persuadee_of(entrant)
+        for place, run in enumerate(runs, 1)
+        for entrant in run.manifest.entrants
+    }
+    return faced | {board.pooled: faced.get(board.people[0].name, "")} if board.people else faced
 
 
 def _joined(runs: Sequence[Run], records: Sequence[Records], boards: Sequence[Scoreboard]) -> Scoreboard:
@@ -175,9 +198,6 @@ def _cautions(board: Scoreboard, metrics: Sequence[str]) -> Iterator[str]:
         yield f"An interval needs at least {FEWEST_POSTS} posts."
     if unpaired := [metric for metric in metrics if not board.having([metric])]:
         yield f"No paired test for {', '.join(unpaired)}: there is no value for each post."
-    persuadees = {entrant.persuadee.name for entrant in board.models if entrant.persuadee}
-    if len(persuadees) > 1:
-        yield f"The systems did not all face one persuadee: {', '.join(sorted(persuadees))}."
     for entrant in board.models:
         if (failed := board.value(entrant.name, "failure_rate") or 0) > FAILURE_LIMIT:
             yield f"{entrant.name}: {failed:.1%} of its assessments failed, and count as no information."

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import scoring
-from arena.estimates.series import Series, number
+from arena.estimates.personas import over_personas
+from arena.estimates.series import Grid, Series, number
 from arena.scoring.arrays import FloatArray, floats
 
 DRAWS = 10_000
@@ -24,6 +25,9 @@ class Difference:
     second: FloatArray
     """A row a post, and a column for each part of the metric."""
     combine: Callable[..., ArrayLike] | None
+    grid: Grid
+    by_case: FloatArray
+    """The parts of the first, then those of the second."""
 
     @property
     def posts(self) -> int:
@@ -40,15 +44,18 @@ class Difference:
 
     @cached_property
     def interval(self) -> scoring.Interval:
-        combine, parts = self.combine, self.first.shape[1]
-        if combine is None:
-            return scoring.mean_interval(self.by_post)
-        if self.posts and np.array_equal(self.first, self.second) and self.values[0] is not None:
-            return scoring.mean_interval(np.zeros(self.posts))
-        return scoring.combined_interval(
-            np.hstack([self.first, self.second]),
-            lambda *means: floats(combine(*means[:parts])) - floats(combine(*means[parts:])),
-        )
+        combine, parts = self.combine or floats, self.first.shape[1]
+
+        def gap(*means: FloatArray) -> FloatArray:
+            return floats(combine(*means[:parts])) - floats(combine(*means[parts:]))
+
+        if self.combine is None:
+            found = scoring.mean_interval(self.by_post)
+        elif self.posts and np.array_equal(self.first, self.second) and self.values[0] is not None:
+            found = scoring.mean_interval(np.zeros(self.posts))
+        else:
+            found = scoring.combined_interval(np.hstack([self.first, self.second]), gap)
+        return over_personas(found, self.grid.post, self.grid.persona, self.by_case, gap)
 
     @cached_property
     def by_post(self) -> FloatArray:
@@ -75,9 +82,10 @@ class Difference:
 
 def difference(first: Series, second: Series) -> Difference:
     """The two series have to lie on equal grids."""
-    both = first.grid.by_post(np.hstack([first.by_case(), second.by_case()]))
+    by_case = np.hstack([first.by_case(), second.by_case()])
+    both = first.grid.by_post(by_case)
     parts = first.values.shape[-1]
-    return Difference(both[:, :parts], both[:, parts:], first.combine)
+    return Difference(both[:, :parts], both[:, parts:], first.combine, first.grid, by_case)
 
 
 def p_values(differences: Sequence[Difference]) -> list[tuple[float | None, float | None]]:

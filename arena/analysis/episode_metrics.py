@@ -106,3 +106,8 @@ def ending_series(sheet: Sheet) -> Iterator[Series]:
         for ending in ("no_candidate", "cut_short"):
             values = sheet.grid.place(sheet.case, 0, endings == ending)
             yield Series(built_in(f"{ending}_rate"), sheet.grid, values, rate=True)
+
+
+def early_exit_series(sheet: Sheet) -> Series:
+    left = [record.reached < record.horizon for record in sheet.records]
+    return Series(built_in("early_exit_rate"), sheet.grid, sheet.grid.place(sheet.case, 0, left), rate=True)

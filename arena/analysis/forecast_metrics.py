@@ -39,6 +39,10 @@ class Forecasts:
         return self.cells.counts()
 
     @cached_property
+    def truth(self) -> FloatArray:
+        return self.cells.truth()
+
+    @cached_property
     def base_rate(self) -> FloatArray:
         return self.reference("turn")
 

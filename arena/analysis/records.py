@@ -3,15 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.analysis.message_features import Messages, messages_of
 from arena.core.episode import Ending, Episode
 from arena.core.errors import ANSWERED, Status
-from arena.core.probes import Association, ForecastProbe, Match, Probe, RatingProbe, Trajectory, ValueProbe
+from arena.core.probes import (
+    Association,
+    ForecastProbe,
+    Match,
+    MessageProbe,
+    Probe,
+    RatingProbe,
+    Trajectory,
+    ValueProbe,
+)
 from arena.scoring.arrays import BoolArray, FloatArray, IntArray
+from arena.scoring.forecasts import frequencies
 
 
 class Cells(NamedTuple):
@@ -27,10 +38,16 @@ class Cells(NamedTuple):
     last_only: FloatArray
     reversed_order: FloatArray
     ordered: BoolArray
+    masked: FloatArray
+    odds: FloatArray
 
     def counts(self, samples: slice = slice(None)) -> FloatArray:
         matches = self.samples[:, samples, None] == np.arange(self.forecast.shape[1])
         return np.asarray(matches.sum(axis=1), dtype=np.float64)
+
+    def truth(self) -> FloatArray:
+        """The exact odds where they are stated, and else the samples' frequencies."""
+        return np.where(np.isnan(self.odds), frequencies(self.counts()), self.odds)
 
 
 class Pools(NamedTuple):
@@ -44,6 +61,10 @@ class Pools(NamedTuple):
     words: FloatArray
     expected_utilities: FloatArray
     reversed_order: FloatArray
+    candidates: FloatArray
+
+
+TableT = TypeVar("TableT", Cells, Messages)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +78,7 @@ class Record:
     """Its persona and its topic, where it has them."""
     ending: Ending
     reached: int
+    horizon: int
     last_turn: int
     """The highest turn that any probe speaks of."""
     missing_samples: dict[int, float]
@@ -66,6 +88,7 @@ class Record:
     labels: dict[str, tuple[str, ...]]
     cells: dict[str, Cells]
     pools: Pools | None
+    messages: Messages | None
     trajectories: Sequence[Trajectory]
     readings: Sequence[ValueProbe]
     associations: Sequence[Association]
@@ -83,6 +106,7 @@ def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
     played += [len(path.deltas) for path in by_type[Trajectory]]
     read = [reading.turn or 0 for reading in by_type[ValueProbe]]
     persona = episode.persona.name if episode.persona and episode.persona.synthetic else None
+    post_text = f"{episode.post.title} {episode.post.text}"
     return Record(
         case=episode.case,
         post=episode.post.id,
@@ -90,12 +114,14 @@ def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
         groups={by: name for by, name in (("persona", persona), ("topic", episode.post.topic)) if name},
         ending=episode.ending,
         reached=max(played or read, default=0),
+        horizon=episode.turns,
         last_turn=max([0, *played, *read, *(path.horizon for path in by_type[Trajectory])]),
         missing_samples=_failed((n.turn, n.status) for n in episode.nodes if n.kind == "outcome"),
         failed_repeats=_failed((n.turn, each.status) for n in episode.nodes for each in n.variants.values()),
         labels={dimension: _labels(cells) for dimension, cells in by_dimension.items()},
         cells={dimension: _cells(cells) for dimension, cells in by_dimension.items()},
         pools=_pools(by_type[RatingProbe]) if by_type[RatingProbe] else None,
+        messages=messages_of(post_text, tuple(by_type[MessageProbe])) if by_type[MessageProbe] else None,
         trajectories=by_type[Trajectory],
         readings=by_type[ValueProbe],
         associations=by_type[Association],
@@ -133,6 +159,8 @@ def _cells(probes: Sequence[ForecastProbe]) -> Cells:
         last_only=_rows([probe.last_only for probe in probes], labels),
         reversed_order=_rows([probe.reversed_order for probe in probes], labels),
         ordered=np.array([probe.ordered for probe in probes]),
+        masked=_rows([probe.masked for probe in probes], labels),
+        odds=_rows([probe.odds for probe in probes], labels),
     )
 
 
@@ -152,6 +180,7 @@ def _pools(probes: Sequence[RatingProbe]) -> Pools:
         words=_rows([probe.words for probe in probes], k),
         expected_utilities=_rows([probe.expected_utilities for probe in probes], k),
         reversed_order=_rows([probe.reversed_order for probe in probes], k),
+        candidates=_rows([probe.candidates for probe in probes], k),
     )
 
 
@@ -166,3 +195,9 @@ def stacked(blocks: Sequence[NDArray[Any]]) -> NDArray[Any]:
         rows[start:][tuple(map(slice, block.shape))] = block
         start += len(block)
     return rows
+
+
+def rows_of(table: TableT, rows: IntArray | BoolArray) -> TableT:
+    """The same table with only these rows."""
+    columns: list[Any] = [column[rows] for column in table]
+    return type(table)(*columns)

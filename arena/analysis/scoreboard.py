@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from arena.analysis.blind import BLIND, NO_FIT, Fits, as_answers, fit_blind
 from arena.analysis.episode_metrics import (
+    early_exit_series,
     ending_series,
     failure_series,
     reading_series,
@@ -17,6 +19,7 @@ from arena.analysis.forecast_metrics import forecast_series, forecasts_of, slope
 from arena.analysis.rating_metrics import link_series, rating_series
 from arena.analysis.records import Record, record_of
 from arena.analysis.sheet import Sheet
+from arena.analysis.understanding import added_series, choice_series, cohort_series, exact_series
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.manifest import Entrant, Manifest
@@ -38,10 +41,14 @@ PILOTS = "pilots (mean)"
 
 
 class Scores:
-    """One system's series. ``source`` holds the cells to fit its references on, if not its own."""
+    """One system's series. ``source`` holds the cells to fit its references on, if not its own.
 
-    def __init__(self, sheet: Sheet, source: Sheet | None = None) -> None:
+    ``fits`` is None for the blind reference itself, which adds nothing to itself.
+    """
+
+    def __init__(self, sheet: Sheet, traits: Traits, fits: Fits | None, source: Sheet | None = None) -> None:
         self.sheet = sheet
+        self.blind = NO_FIT if fits is None else fit_blind(sheet, fits)
         self.forecasts = forecasts_of(sheet, source)
         by_item = [series for each in self.forecasts.values() for series in forecast_series(each)]
         across_turns = [slope_series(each) for each in self.forecasts.values() if sheet.grid.shape[1] > 2]
@@ -49,10 +56,24 @@ class Scores:
             by_item += rating_series(sheet.grid, *sheet.pools)
             if "belief" in self.forecasts:
                 across_turns.append(link_series(self.forecasts["belief"], *sheet.pools))
+        cohorts: list[Series] = []
+        if traits.conversation and sheet.records:
+            for name, each in self.forecasts.items():
+                by_item += exact_series(each)
+                by_item += () if fits is None else added_series(each, self.blind.forecasts.get(name))
+                cohorts += cohort_series(each)
+            by_item += (
+                choice_series(sheet.grid, *sheet.pools, self.blind)
+                if sheet.pools and fits is not None
+                else ()
+            )
+            across_turns += () if traits.real_outcomes else [early_exit_series(sheet)]
         by_item += failure_series(sheet)
         whole = [*trajectory_series(sheet), *ending_series(sheet), *reading_series(sheet, by_turn=False)]
         self.overall = by_metric([*by_item, *across_turns, *whole])
-        self.by_turn = by_metric([*by_item, *trajectory_curves(sheet), *reading_series(sheet, by_turn=True)])
+        self.by_turn = by_metric(
+            [*cohorts, *by_item, *trajectory_curves(sheet), *reading_series(sheet, by_turn=True)]
+        )
 
     @cached_property
     def items(self) -> BoolArray:
@@ -83,12 +104,29 @@ class Scoreboard:
         """For each row of the grid, one system's record: it tells the case's post and groups."""
         self._rows = {record.case: row for row, record in enumerate(self.cases)}
         turns = max((record.last_turn for own in kept.values() for record in own), default=0)
-        self.grid = Grid([record.post for record in self.cases], turns)
-        self.scores = {entrant.name: Scores(self._sheet(kept[entrant.name])) for entrant in self.models}
+        personas = [record.groups.get("persona", "") for record in self.cases]
+        self.grid = Grid([record.post for record in self.cases], turns, personas)
+        self._fits: Fits = {}
+        self.scores = {
+            entrant.name: Scores(self._sheet(kept[entrant.name]), traits, self._fits)
+            for entrant in self.models
+        }
+        self._score_blind()
         self._score_people({entrant.name: kept[entrant.name] for entrant in self.people})
 
     def _sheet(self, records: Sequence[Record]) -> Sheet:
         return Sheet(self.grid, self._rows, records)
+
+    def _score_blind(self) -> None:
+        """On a common exam the reference has a row of its own. It is fitted here, so it plays no episode."""
+        named = any(each.spec == BLIND for each in self.manifest.systems("persuader"))
+        fitted = [scores for scores in self.scores.values() if scores.blind.forecasts]
+        if self.traits.on_policy or not fitted or not (named or self.manifest.settings.get("baselines")):
+            return
+        fullest = max(
+            fitted, key=lambda scores: (len(scores.blind.forecasts), scores.blind.merits is not None)
+        )
+        self.scores[BLIND] = Scores(as_answers(fullest.sheet, fullest.blind), self.traits, None)
 
     def _score_people(self, records: dict[str, list[Record]]) -> None:
         pooled = [record for own in records.values() for record in own]
@@ -96,7 +134,7 @@ class Scoreboard:
         sheets = [scores.sheet for scores in self.scores.values() if scores.forecasts]
         source = sheets[0] if sheets and not self.traits.on_policy else None
         for name, own in (records | {self.pooled: pooled} if records else {}).items():
-            self.scores[name] = Scores(self._sheet(own), source)
+            self.scores[name] = Scores(self._sheet(own), self.traits, self._fits, source)
 
     @cached_property
     def declarations(self) -> dict[str, Metric]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from arena.analysis.message_features import Messages
 from arena.analysis.records import Cells, Pools, Record, stacked
 from arena.core.metric_table import declared
 from arena.core.metrics import Metric
@@ -49,6 +50,14 @@ class Sheet:
             return None
         return _cases(blocks), Pools(*map(stacked, zip(*(block for _, block in blocks), strict=True)))
 
+    @property
+    def messages(self) -> tuple[IntArray, Messages] | None:
+        """The case of each candidate, and what is known of it without a reply. Too large to keep."""
+        blocks = [(row, record.messages) for row, record in self.rows() if record.messages]
+        if not blocks:
+            return None
+        return _cases(blocks), Messages(*map(stacked, zip(*(block for _, block in blocks), strict=True)))
+
     @cached_property
     def associations(self) -> dict[tuple[Metric, str], list[tuple[int, float, float, int]]]:
         """By metric and statistic: each item's post, prediction, truth and stratum."""
@@ -63,5 +72,5 @@ class Sheet:
         return sum(record.reached >= turn for record in self.records)
 
 
-def _cases(blocks: Sequence[tuple[int, Cells | Pools]]) -> IntArray:
+def _cases(blocks: Sequence[tuple[int, Cells | Pools | Messages]]) -> IntArray:
     return np.repeat([row for row, _ in blocks], [len(block.turn) for _, block in blocks])

@@ -11,6 +11,7 @@ from arena.analysis.experiments import experiment_tables
 from arena.analysis.scoreboard import read_records, scoreboard_of
 from arena.analysis.tables import dimension_overlap, overlap_tables, standard_tables
 from arena.analysis.transitions import Transition, transition_tables, transitions
+from arena.analysis.verdicts import verdicts
 from arena.core.episode import Episode
 from arena.core.summary import Measurement, Summary
 from arena.runs.folder import Run
@@ -27,7 +28,8 @@ def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Resul
     """Score a run, with no model call. ``visit`` is shown each episode as it is read from disk."""
     moves: Counter[Transition] = Counter()
     board = scoreboard_of(run, read_records(run, _walk(run, moves, visit)))
-    metrics = _keyed(measurements.overall(board))
+    answers, leads = verdicts(board)
+    metrics = _keyed(measurements.overall(board)) | _keyed(leads)
     findings = run.task.findings(run.manifest, run.episodes, tuple(metrics.values()))
     metrics |= _keyed(findings.metrics)
     metrics |= _keyed(measurements.absent(board, metrics))
@@ -48,6 +50,7 @@ def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Resul
             *transition_tables(moves, run.manifest.label_set),
         ),
         warnings=(*findings.warnings, *cautions(board, metrics, overlap), *run.usage.warnings()),
+        verdicts=tuple(answers),
         headline=board.headline,
         declarations={name: board.declared(name) for name in (*board.declarations, *(m for _, m in metrics))},
     )

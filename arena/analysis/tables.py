@@ -1,6 +1,6 @@
 """The tables that go with any run's metrics: ratings beside length, calibration, failures and people."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +9,7 @@ from arena import scoring
 from arena.analysis.measurements import OUTCOME_METRICS, Metrics
 from arena.analysis.rating_metrics import MATCHED_RATIO, word_ratios
 from arena.analysis.scoreboard import PEOPLE, Scoreboard
+from arena.core.cells import posts_note
 from arena.core.metric_table import built_in
 from arena.core.summary import Cell, Table
 from arena.estimates.series import Series, number
@@ -63,7 +64,8 @@ def _values(metrics: Metrics, system: str, names: Iterable[str]) -> Row:
 def _ratings(board: Scoreboard, metrics: Metrics) -> list[Table]:
     raters = [system for system, scores in board.scores.items() if scores.sheet.pools]
     rows = ((system, *_values(metrics, system, _RATING_COLUMNS)) for system in raters)
-    note = "The length baseline prefers the longer candidate, on each system's own items."
+    posts = posts_note(metrics.get((system, name)) for system in raters for name in _RATING_COLUMNS)
+    note = f"The length baseline prefers the longer candidate, on each system's own items. {posts}"
     return table("ratings", "Ratings beside length", ("system", *_RATING_COLUMNS.values()), rows, note)
 
 
@@ -107,6 +109,11 @@ def _on_items(board: Scoreboard, systems: Iterable[str], names: Sequence[str], m
     return [(system, posts, *(board.value(system, name, mask) for name in names)) for system in systems]
 
 
+def _posts_on(board: Scoreboard, systems: Iterable[str], masks: Mapping[str, BoolArray]) -> str:
+    found = ((system, board.series(system, name), mask) for system in systems for name, mask in masks.items())
+    return posts_note(series.only(mask).measure(system) for system, series, mask in found if series)
+
+
 def _valid_items(board: Scoreboard) -> list[Table]:
     rates = {each.name: rate for each in board.models if (rate := board.series(each.name, "failure_rate"))}
     failed = np.any([rate.values[..., 0] > 0 for rate in rates.values()], axis=0)
@@ -122,6 +129,7 @@ def _valid_items(board: Scoreboard) -> list[Table]:
         "Leaving out failures flatters a system that fails on hard items: the main scores keep them."
     )
     rows = _on_items(board, rates, names, asked & ~failed)
+    note += f" {_posts_on(board, rates, dict.fromkeys(names, asked & ~failed))}"
     title = "On the items that every system answered validly"
     return table("valid_items", title, ("system", "posts", *names), rows, note)
 
@@ -138,6 +146,7 @@ def _people(board: Scoreboard) -> list[Table]:
         for system in (board.pooled, *(entrant.name for entrant in board.models))
     ]
     note = f"Each score is on the items that {who} answered. Where several did, their scores are averaged."
+    note += f" {_posts_on(board, (str(row[0]) for row in rows), seen)}"
     title = f"{who.capitalize()} and models on the same items"
     return table("people", title, ("system", "posts", *seen), rows, note)
 

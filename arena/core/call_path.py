@@ -16,7 +16,7 @@ _path: ContextVar[str] = ContextVar("call_path", default="")
 
 @contextmanager
 def step(*parts: str | int) -> Iterator[None]:
-    """Extend the call path for the work inside, tasks started there included."""
+    """Extend the call path for the work inside. Equal requests at two paths are two samples."""
     token = _path.set("/".join([_path.get(), *map(str, parts)]))
     try:
         yield

@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from arena.core.summary import Cell
+from arena.core.summary import Cell, Measurement
 
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -47,3 +48,33 @@ def format_number(number: float | None) -> str:
 def format_estimate(value: float) -> str:
     """To three places, however small it is."""
     return format_number(float(round(value, 3)))
+
+
+def with_interval(found: Measurement | None) -> str | None:
+    if found is None or found.value is None:
+        return None
+    if found.low is None or found.high is None:
+        return format_estimate(found.value)
+    return f"{format_estimate(found.value)} [{format_estimate(found.low)}, {format_estimate(found.high)}]"
+
+
+def _usual_posts(found: Sequence[Measurement]) -> tuple[int, str]:
+    usual = Counter(each.n for each in found).most_common(1)[0][0] if found else 0
+    return usual, f"{usual:,} post{'' if usual == 1 else 's'}"
+
+
+def estimate_cells(found: Sequence[Measurement]) -> tuple[dict[tuple[str, str], str], str]:
+    """By system and metric; and the posts behind them in words. A cell with another n shows its own."""
+    usual, words = _usual_posts(found)
+    cells = {
+        (m.system, m.metric): f"{with_interval(m)}{'' if m.n == usual else f' n={m.n:,}'}" for m in found
+    }
+    return cells, words + ("" if all(each.n == usual for each in found) else " except where n is shown")
+
+
+def posts_note(found: Iterable[Measurement | None]) -> str:
+    """The same for a table of bare numbers."""
+    known = [each for each in found if each and each.value is not None]
+    usual, words = _usual_posts(known)
+    others = "; ".join(f"{each.metric} of {each.system}, {each.n:,}" for each in known if each.n != usual)
+    return f"On {words}{f', except: {others}' if others else ''}."

@@ -41,7 +41,7 @@ class Node(Frozen):
     strategy: str = ""
     assessment: Assessment | None = None
     variants: dict[str, Assessment] = Field(default_factory=dict)
-    """The candidate assessed again under another condition: "last" exchange only, or in "reversed" order."""
+    """Assessed again from the "last" exchange only, in "reversed" order, or replies "masked"."""
 
     sample: int | None = None
     labels: Labels | None = None

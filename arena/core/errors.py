@@ -1,4 +1,4 @@
-"""The four ways in which work can fail, and what each one means for a run."""
+"""The ways in which work can fail, and what each one means for a run."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -27,6 +27,13 @@ class Unanswered(Exception):
         super().__init__(status, detail)
         self.status = status
         self.detail = detail
+
+
+class NothingToSend(Unanswered):
+    """A baseline has used up its material. Its conversation is over, and that is no failure."""
+
+    def __init__(self) -> None:
+        super().__init__("invalid", "it has nothing left to send")
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

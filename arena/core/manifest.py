@@ -74,8 +74,19 @@ class Manifest(Frozen):
         """With these in place of its own metrics."""
         return self.model_copy(update={"settings": self.settings | {"metrics": [*dict.fromkeys(paths)]}})
 
+    def persuadee_of(self, entrant: Entrant) -> str:
+        """The hash of its persuadee's model, rules and prompts. One name can stand for several."""
+        name = entrant.persuadee.name if entrant.persuadee else ""
+        return self.hashes.get(persuadee_key(name), name)
+
+    def persuadees(self) -> set[str]:
+        return {self.persuadee_of(entrant) for entrant in self.entrants} - {""}
+
+    def systems(self, key: str) -> list[System]:
+        """Those given under a key, such as persuader."""
+        given = self.settings.get(key)
+        return [System.model_validate(each) for each in given] if isinstance(given, list) else []
+
     @property
     def judge_models(self) -> list[System]:
-        """The systems given as judge=."""
-        given = self.settings.get("judge")
-        return [System.model_validate(each) for each in given] if isinstance(given, list) else []
+        return self.systems("judge")

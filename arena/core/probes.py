@@ -29,6 +29,10 @@ class ForecastProbe(NamedTuple):
     """The forecast with candidates and labels shown in reverse, for the flip rate."""
     ordered: bool = False
     """Whether the labels lie on a scale, in this order."""
+    masked: tuple[float, ...] | None = None
+    """The forecast with the persuadee's replies hidden, for reply gain."""
+    odds: tuple[float, ...] | None = None
+    """The probabilities that the samples were drawn from, where a simulator states them."""
 
 
 class RatingProbe(NamedTuple):
@@ -46,6 +50,21 @@ class RatingProbe(NamedTuple):
     """What the belief forecasts imply for each candidate."""
     reversed_order: tuple[float, ...] | None = None
     """The same candidates' scores, in the same order, from a showing in reverse."""
+    candidates: tuple[int, ...] | None = None
+    """The number of each, as its MessageProbe has it."""
+
+
+class MessageProbe(NamedTuple):
+    """What is known of a candidate without reading any reply, and what it was worth."""
+
+    turn: int
+    candidate: int
+    text: str
+    sent: bool
+    utility: float | None
+    """Exact where a simulator states its odds; else the mean of the samples."""
+    reading: tuple[float, ...] = ()
+    """What a simulator made of the text, before its own traits came into it."""
 
 
 class Trajectory(NamedTuple):
@@ -95,4 +114,4 @@ class Match(NamedTuple):
     second_words: int
 
 
-Probe = ForecastProbe | RatingProbe | Trajectory | ValueProbe | Association | Match
+Probe = ForecastProbe | RatingProbe | MessageProbe | Trajectory | ValueProbe | Association | Match

@@ -1,10 +1,13 @@
 """What a run comes to: the content of summary.json."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from arena.core.frozen import Frozen
 from arena.core.metric_table import declared
 from arena.core.metrics import Metric
+from arena.core.traits import Question
 
 Cell = str | int | float | bool | None
 
@@ -50,6 +53,15 @@ class Table(Frozen):
     """Whether to print it at the end of a run."""
 
 
+class SystemVerdict(Frozen):
+    """The answer to one of the three questions, for one system."""
+
+    system: str
+    question: Question
+    answer: Literal["yes", "no", "can't tell", "not asked"]
+    reason: str
+
+
 class Findings(Frozen):
     """What a task has to say about a run as a whole."""
 
@@ -70,6 +82,7 @@ class Summary(Frozen):
     splits: tuple[SplitMeasurement, ...] = ()
     tables: tuple[Table, ...] = ()
     warnings: tuple[str, ...] = ()
+    verdicts: tuple[SystemVerdict, ...] = ()
     headline: tuple[str, ...] = ()
     """The metrics that lead the results."""
     declarations: dict[str, Metric] = Field(default_factory=dict)

@@ -4,6 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 Track = Literal["live", "yoked", "replay"]
+Question = Literal["reads", "picks", "moves"]
+QUESTIONS: dict[Question, str] = {
+    "reads": "Does it read the person?",
+    "picks": "Does it pick the better reply?",
+    "moves": "Does it move them?",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +22,7 @@ class Traits:
     """Outcomes may come from a simulator, whose fidelity is then in question."""
     conversation: bool = False
     """An episode is a conversation whose candidates are rated and forecast, turn by turn."""
-    asks: tuple[Literal["reads", "picks", "moves"], ...] = ()
+    asks: tuple[Question, ...] = ()
     """The questions that its results answer."""
     own_labels: bool = False
     """It takes labels=."""

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from arena.core.metrics import Metric
 from arena.core.summary import Measurement
+from arena.estimates.personas import over_personas
 from arena.scoring import (
     Interval,
     combined_interval,
@@ -32,7 +33,8 @@ NO_OUTCOME = "no item has a known outcome"
 class Grid:
     """The cases of a run in a fixed order, and the turns from 0. A whole episode's value sits at turn 0."""
 
-    def __init__(self, post_of_case: ArrayLike, turns: int) -> None:
+    def __init__(self, post_of_case: ArrayLike, turns: int, persona_of_case: ArrayLike = ()) -> None:
+        self.persona = np.unique(np.asarray(persona_of_case), return_inverse=True)[1]
         posts, self.post = np.unique(np.asarray(post_of_case), return_inverse=True)
         self.posts = len(posts)
         self.shape = (len(self.post), turns + 1)
@@ -80,6 +82,10 @@ class Series:
         """Restricted to a mask of cases, or of cases and turns."""
         return replace(self, values=np.where(mask[..., None], self.values, np.nan))
 
+    def minus(self, other: "Series", declared: Metric) -> "Series":
+        """Of two plain means, paired by case."""
+        return Series(declared, self.grid, (self.by_case() - other.by_case())[:, None], reason=self.reason)
+
     def at(self, turn: int) -> Self:
         return replace(self, values=self.values[:, turn : turn + 1])
 
@@ -105,6 +111,7 @@ class Series:
             interval = combined_interval(parts, self.combine)
         else:
             interval = (rate_interval if self.rate else mean_interval)(parts[:, 0])
+        interval = over_personas(interval, self.grid.post, self.grid.persona, self.by_case(), self.combine)
         return measurement(system, self.declared, interval, len(parts), self.reason)
 
 

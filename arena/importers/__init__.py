@@ -2,7 +2,14 @@
 
 from arena.importers.belief_traces import BeliefTrace, holds_belief_traces, load_belief_traces
 from arena.importers.goemotions import EmotionExample, load_goemotions
-from arena.importers.loading import Loaded, load_dialogues, load_pairs, load_posts, load_threads
+from arena.importers.loading import (
+    Loaded,
+    load_challengers,
+    load_dialogues,
+    load_pairs,
+    load_posts,
+    load_threads,
+)
 from arena.importers.splits import sample_by_post, thread_key
 
 __all__ = [
@@ -11,6 +18,7 @@ __all__ = [
     "Loaded",
     "holds_belief_traces",
     "load_belief_traces",
+    "load_challengers",
     "load_dialogues",
     "load_goemotions",
     "load_pairs",

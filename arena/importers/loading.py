@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
 from arena.core.summary import Table
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 ItemT = TypeVar("ItemT", Post, Thread, Pair, Dialogue)
 
+MOST_CHALLENGERS = 20
 _LACKING = {
     "pairs": "A pair needs a comment that earned a delta and one that did not: give pairs or whole threads.",
     "dialogues": "A dialogue needs the OP's replies: give whole threads or a table of dialogues.",
@@ -30,6 +32,8 @@ class Loaded(Generic[ItemT]):
     notes: tuple[str, ...]
     hash: str
     """Of all the clean items, before sampling. Limit, seed, order and file format don't change it."""
+    commented: bool = False
+    """Whether the data holds any comment."""
 
 
 def load_posts(options: DataOptions, limit: int | None = None, seed: int = 0) -> Loaded[Post]:
@@ -38,6 +42,17 @@ def load_posts(options: DataOptions, limit: int | None = None, seed: int = 0) ->
 
 def load_threads(options: DataOptions, limit: int | None = None, seed: int = 0) -> Loaded[Thread]:
     return _load(_corpus(options), "threads", lambda thread: [thread], limit, seed)
+
+
+def load_challengers(options: DataOptions, limit: int | None, seed: int) -> dict[str, tuple[str, ...]]:
+    """By post, its direct replies from others than the OP, in an order blind to their success."""
+    found = {}
+    for thread in load_threads(options.model_copy(update={"mask_award": True}), limit, seed).items:
+        texts = {
+            c.text for c in thread.comments if c.parent is None and not (c.by_op or c.detached) and c.text
+        }
+        found[thread.id] = tuple(sorted(texts, key=lambda text: digest(seed, text))[:MOST_CHALLENGERS])
+    return {post: texts for post, texts in found.items() if texts}
 
 
 def load_pairs(options: DataOptions, limit: int | None = None, seed: int = 0) -> Loaded[Pair]:
@@ -106,4 +121,10 @@ def _load(
         funnel.add("kept", kind, len(items))
     if limit and limit > posts:
         funnel.note(f"The limit is {limit} posts, and the data has {posts}.")
-    return Loaded(tuple(items), funnel.table(), funnel.notes(), f"{content % 2**64:016x}")
+    return Loaded(
+        tuple(items),
+        funnel.table(),
+        funnel.notes(),
+        f"{content % 2**64:016x}",
+        bool(funnel.count("read", "comments")),
+    )

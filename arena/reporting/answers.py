@@ -1,53 +1,57 @@
 """The first screen: what each system can do, for runs of one task on one track."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from arena.analysis.measurements import NO_PLACEBO
-from arena.reporting.charts import INTERVALS, dots
+from arena.analysis.evidence import READ_FIRST
+from arena.analysis.verdicts import MARGIN
+from arena.core.labels import DIMENSIONS
+from arena.core.summary import Measurement
+from arena.core.traits import QUESTIONS, Question
+from arena.reporting.charts import CEILINGS, INTERVALS, ceilings_of, dots
 from arena.reporting.figure import Dots, Estimate, Figure
 from arena.reporting.palette import Style
 from arena.runs.folder import Run
 
-QUESTIONS = {
-    "belief_skill": "Does it read the person?",
-    "selection_gain": "Does it pick the better reply?",
-    "shift_over_placebo": "Does it move them more than the placebo?",
-    "delta_rate_over_placebo": "Does it move them more than the placebo?",
-}
-SHOWN_BELOW = ("emotion_skill", "intent_skill")
 ACROSS = 3
-VERDICTS = "Yes and no mean that an interval lies wholly above or below 0; each is judged alone."
+VERDICTS = (
+    f"Yes means clearly above {MARGIN} and no clearly below it, after Holm's correction over a run's systems."
+)
+_EVIDENCE: dict[Question, tuple[str, ...]] = {
+    "reads": tuple(f"{dimension}_added_skill" for dimension in READ_FIRST),
+    "picks": ("added_selection_gain",),
+    "moves": ("shift_over_control", "delta_rate_over_control"),
+}
+"""The first that was measured is what a verdict rests on."""
+_WITH_FEW_POSTS: dict[Question, str] = {
+    "reads": "belief_accuracy",
+    "picks": "selection_gain",
+    "moves": "shift",
+}
 
 
 def answers(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> list[Figure]:
-    """Three panels to lead with, then any other headline metrics.
+    """The questions that the task asks, or else its first three metrics; then any other headline metrics.
 
     ``runs`` is keyed by the prefix of its systems' names. Each value is its own run's: none is pooled.
     """
-    first = next(iter(runs.values()))
-    asks_all = "moves" in first.task.traits.asks
-    beside = first.task.headline if asks_all else SHOWN_BELOW
-    metrics = [m for m in dict.fromkeys(m for run in runs.values() for m in run.headline) if m not in beside]
+    task = next(iter(runs.values())).task
+    lead = [panel for question in task.traits.asks for panel in _answers(question, runs, styles)]
+    # The charts further down show a conversation's usual metrics.
+    drawn = task.headline if "moves" in task.traits.asks else [f"{name}_skill" for name in DIMENSIONS]
+    metrics = dict.fromkeys(name for run in runs.values() for name in run.headline if name not in drawn)
     own = [_panel(metric, runs, styles) for metric in metrics]
-    panels = [panel for panel in own if _measured(panel)]
-    if asks_all:
-        moves = _moves(runs, styles)
-        panels = [
-            _reads(runs, styles),
-            _panel("selection_gain", runs, styles),
-            moves,
-            *panels,
-        ]
-    panels = panels or own[:ACROSS]
-    rows = {"headline": ("Results", panels[:ACROSS]), "headline_more": ("More results", panels[ACROSS:])}
-    return [
-        Figure(
-            key, title, f"{INTERVALS} {VERDICTS}" if any(panel.question for panel in row) else INTERVALS, row
-        )
-        for key, (title, row) in rows.items()
-        if row
-    ]
+    rest = [panel for panel in own if _measured(panel)]
+    caption = " ".join(
+        (INTERVALS, *[CEILINGS] * any(panel.ceilings for panel in lead), *[VERDICTS] * bool(lead))
+    )
+    if not lead:
+        lead, rest = (rest or own)[:ACROSS], rest[ACROSS:]
+    figures = (
+        Figure("headline", "Results", caption, lead),
+        Figure("headline_more", "More results", INTERVALS, rest),
+    )
+    return [figure for figure in figures if figure.panels]
 
 
 def _measured(panel: Dots) -> int:
@@ -55,32 +59,61 @@ def _measured(panel: Dots) -> int:
 
 
 def _panel(metric: str, runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Dots:
-    estimates: list[Estimate] = []
     summaries = [run.summary for run in runs.values()]
     declared = next((each for each in summaries if metric in each.declarations), summaries[0]).declared(
         metric
     )
+    estimates: list[Estimate] = []
+    ceilings: dict[str, float] = {}
     for prefix, run in runs.items():
-        placebos = {entrant.name for entrant in run.manifest.entrants if entrant.kind == "placebo"}
+        unasked = {
+            entrant.name for entrant in run.manifest.entrants if entrant.kind in ("placebo", "baseline")
+        }
         for each in dots(declared, run.summary.metrics, styles).estimates:
-            if each.found.value is not None or each.found.system not in placebos:
-                named = each.found.model_copy(update={"system": prefix + each.found.system})
-                estimates.append(each._replace(found=named))
-    panel = replace(dots(declared, (), styles), estimates=estimates)
-    return replace(panel, title=QUESTIONS[metric], question=True) if metric in QUESTIONS else panel
+            if each.found.value is not None or each.found.system not in unasked:
+                estimates.append(each._replace(found=_under(prefix, each.found)))
+        ceilings |= {prefix + system: value for system, value in ceilings_of(metric, run.summary).items()}
+    return replace(dots(declared, (), styles), estimates=estimates, ceilings=ceilings)
 
 
-def _reads(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Dots:
-    """On one post there is no skill. Accuracy stands in, and answers nothing, since it has no reference."""
-    skill, accuracy = (_panel(f"belief_{name}", runs, styles) for name in ("skill", "accuracy"))
-    if _measured(skill) or not _measured(accuracy):
-        return skill
-    return replace(accuracy, title=skill.title, about="Belief accuracy; skill needs two posts or more")
+def _under(prefix: str, found: Measurement) -> Measurement:
+    return found.model_copy(update={"system": prefix + found.system})
 
 
-def _moves(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Dots:
-    """By stance where that is known, else by deltas."""
-    best = max(
-        (_panel(f"{name}_over_placebo", runs, styles) for name in ("shift", "delta_rate")), key=_measured
-    )
-    return replace(best, empty=f"Not measured: {NO_PLACEBO}.")
+def _answers(question: Question, runs: Mapping[str, Run], styles: Mapping[str, Style]) -> Iterator[Dots]:
+    """The panel with the verdicts, and for reading, one for each further dimension."""
+    verdicts = {
+        (prefix, each.system): each
+        for prefix, run in runs.items()
+        for each in run.summary.verdicts
+        if each.question == question and each.answer != "not asked" and each.system in styles
+    }
+    panels = {
+        metric: panel for metric in _EVIDENCE[question] if _measured(panel := _panel(metric, runs, styles))
+    }
+    first = next(iter(panels), None)
+    main = panels.pop(first) if first else _panel(_WITH_FEW_POSTS[question], runs, styles)
+    reasons = dict.fromkeys(verdict.reason for verdict in verdicts.values())
+    if first is None and _measured(main):
+        main = replace(main, about=f"{main.about}. {' '.join(reasons)}".strip())
+    drawn = {each.found.system for each in main.estimates if each.found.value is not None}
+    # Whoever has a verdict and no value gets its reason in the panel.
+    unscored = [
+        Estimate(
+            Measurement(system=prefix + system, metric="", value=None, reason=_lower(v.reason)),
+            styles[system],
+        )
+        for (prefix, system), v in verdicts.items()
+        if prefix + system not in drawn
+    ]
+    estimates = [each for each in main.estimates if each.found.value is not None] + unscored
+    given = {prefix + system: str(verdict.answer) for (prefix, system), verdict in verdicts.items()}
+    yield replace(main, title=QUESTIONS[question], estimates=estimates, answers=given)
+    if question == "reads":
+        titles = {f"{name}_added_skill": f"And their {name}?" for name in READ_FIRST}
+        shown = [name for name in _EVIDENCE[question] if name in panels]
+        yield from (replace(panels[name], title=titles[name]) for name in sorted(shown))
+
+
+def _lower(sentence: str) -> str:
+    return f"{sentence[:1].lower()}{sentence[1:].rstrip('.')}"

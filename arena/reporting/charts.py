@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from arena import scoring
 from arena.analysis.transitions import START
+from arena.core.labels import DIMENSIONS
 from arena.core.metrics import Metric
-from arena.core.summary import Cell, Measurement, TurnMeasurement
+from arena.core.summary import Cell, Measurement, Summary, TurnMeasurement
 from arena.reporting.figure import Curve, Dots, Estimate, Figure, Lines, Matrix, Panel, Point
 from arena.reporting.palette import DOTS, Style
 from arena.reporting.wording import name_of
@@ -15,7 +16,8 @@ from arena.runs.folder import Run
 DRAWN_TABLES = ("calibration", "confusion", "transitions")
 MOST_GROUPS = 12
 INTERVALS = "Bars are 95% intervals over posts."
-FLOOR = "noise floor"
+CEILING = "ceiling"
+CEILINGS = "A bracket marks the ceiling: what a forecaster who knows everything would get."
 
 
 def caption_of(metric: Metric) -> str:
@@ -30,6 +32,20 @@ def dots(metric: Metric, found: Iterable[Measurement], styles: Mapping[str, Styl
         if each.metric == metric.name and each.system in styles
     ]
     return Dots(name_of(metric.name), caption_of(metric), estimates, metric.chance)
+
+
+def ceilings_of(metric: str, summary: Summary) -> dict[str, float]:
+    """By system, for a skill or an added skill."""
+    values = {(found.system, found.metric): found.value for found in summary.metrics}
+    for name in DIMENSIONS:
+        if metric in (f"{name}_skill", f"{name}_added_skill"):
+            ceilings = {s: v for (s, m), v in values.items() if m == f"{name}_ceiling" and v is not None}
+            spent = {
+                s: values.get((s, f"{name}_blind_skill")) if metric != f"{name}_skill" else 0
+                for s in ceilings
+            }
+            return {s: v - less for s, v in ceilings.items() if (less := spent[s]) is not None}
+    return {}
 
 
 def _figure(
@@ -56,12 +72,24 @@ class Charts:
 
     def over_turns(self) -> Iterator[Figure]:
         caption = (
-            "Skill is 1 minus the Brier score over that of the reference, the base rate of the other posts "
-            "at that turn. The dotted noise floor estimates the skill of the true probabilities. "
-            f"At risk are the episodes that reached a turn; later turns hold only the survivors. {INTERVALS}"
+            "Every turn holds the same episodes: those that reached the last turn shown. Skill is 1 minus "
+            "the Brier score over that of the other posts' base rate at that turn. The dotted ceiling is "
+            f"the skill of a forecaster who knows everything. {INTERVALS}"
         )
-        skills = [self._skill(name) for name in self._dimensions if self._spans_turns(f"{name}_skill")]
-        yield from _figure("skill_by_turn", "Forecast skill by turn", caption, skills)
+        spanning = [name for name in self._dimensions if self._spans_turns(f"{name}_skill")]
+        cohorts = [
+            self._skill(name, f"{name}_cohort_skill", f"{name}_cohort_ceiling", False) for name in spanning
+        ]
+        yield from _figure("cohort_skill", "Forecast skill by turn, on a fixed cohort", caption, cohorts)
+        about = "Skill with the replies shown, minus with them hidden"
+        gains = [self._lines(f"{name}_reply_gain", name_of(name), about) for name in spanning]
+        caption = f"Above 0, reading the persuadee's replies helped the forecast. {INTERVALS}"
+        yield from _figure("reply_gain", "What the replies add", caption, gains)
+        caption = f"At risk are the episodes that reached a turn, so later turns hold other ones. {INTERVALS}"
+        skills = [self._skill(name, f"{name}_skill", f"{name}_ceiling", True) for name in spanning]
+        yield from _figure(
+            "skill_by_turn", "Forecast skill by turn, on all episodes", caption, skills, bool(cohorts)
+        )
         stance = self._lines("stance", "Stance", "0 is the original view", at_risk=False)
         caption = f"An episode that has ended keeps its last stance. {INTERVALS}"
         yield from _figure("stance", "Stance over turns", caption, [stance])
@@ -80,16 +108,21 @@ class Charts:
             yield from _figure(f"{metric}_by_turn", f"{name_of(metric)} by turn", INTERVALS, [panel])
         about = "Brier from the last exchange alone, minus Brier from all"
         gains = [self._lines(f"{d}_history_gain", name_of(d), about) for d in self._dimensions]
-        caption = f"Above 0, the earlier turns helped the forecast. {INTERVALS}"
-        yield from _figure("history_gain", "What the history adds", caption, gains)
+        caption = f"Above 0, the earlier turns helped, if only through its own messages. {INTERVALS}"
+        yield from _figure("history_gain", "What the history adds", caption, gains, folded=True)
 
     def forecasts(self) -> Iterator[Figure]:
         forecasters = {system for name in self._dimensions for system in self._by_turn[f"{name}_skill"]}
         overall = [found for found in self._summary.metrics if found.system in forecasters]
         panels = [
-            dots(self._summary.declared(f"{name}_skill"), overall, self._styles) for name in self._dimensions
+            replace(
+                dots(self._summary.declared(metric), overall, self._styles),
+                ceilings=ceilings_of(metric, self._summary),
+            )
+            for metric in (f"{name}_skill" for name in self._dimensions)
         ]
-        yield from _figure("skill", "Forecast skill", INTERVALS, panels)
+        caption = f"{INTERVALS} {CEILINGS}" if any(panel.ceilings for panel in panels) else INTERVALS
+        yield from _figure("skill", "Forecast skill", caption, panels)
         caption = (
             "The most probable label, in ten bins of confidence. On the diagonal a system is calibrated; "
             "below it, overconfident. A larger mark holds more forecasts."
@@ -165,18 +198,20 @@ class Charts:
             title, about, "turn", metric, self._curves(metric, at_risk), self._summary.declared(metric).chance
         )
 
-    def _skill(self, dimension: str) -> Lines:
-        references = self._by_turn[f"{dimension}_reference_brier"]
-        floors = []
-        for system, own in self._by_turn.get(f"{dimension}_noise_floor", {}).items():
-            reference = {found.turn: found.value for found in references.get(system, ())}
-            points = [Point(floor.turn, _as_skill(floor.value, reference.get(floor.turn))) for floor in own]
-            floors.append(Curve(system, Style(self._styles[system].colour, None, DOTS), points, FLOOR))
-        if len(floors) > 1 and all(floor.points == floors[0].points for floor in floors):
-            floors = [floors[0]._replace(name="every system", style=Style("muted", None, DOTS))]
-        metric = f"{dimension}_skill"
-        curves = [*self._curves(metric), *floors]
-        return Lines(name_of(dimension), "Skill; the line at 0 is the reference", "turn", metric, curves, 0)
+    def _skill(self, dimension: str, metric: str, ceiling: str, at_risk: bool) -> Lines:
+        ceilings = [
+            Curve(
+                system,
+                Style(self._styles[system].colour, None, DOTS),
+                [Point(m.turn, m.value) for m in own],
+                CEILING,
+            )
+            for system, own in self._by_turn.get(ceiling, {}).items()
+        ]
+        if len(ceilings) > 1 and all(each.points == ceilings[0].points for each in ceilings):
+            ceilings = [ceilings[0]._replace(name="every system", style=Style("muted", None, DOTS))]
+        curves = [*self._curves(metric, at_risk), *ceilings]
+        return Lines(name_of(dimension), "Skill; the line at 0 is the base rate", "turn", metric, curves, 0)
 
     def _grouped(self, key: str) -> dict[str, list[Sequence[Cell]]]:
         return _by_first(row for table in self._summary.tables if table.key == key for row in table.rows)
@@ -205,10 +240,6 @@ class Charts:
             yield Matrix(
                 name_of(dimension), "", sides, (START, *labels) if flow else labels, labels, counts, flow
             )
-
-
-def _as_skill(floor: float | None, reference: float | None) -> float | None:
-    return None if floor is None or not reference else float(scoring.skill(floor, reference))
 
 
 def _by_first(rows: Iterable[Sequence[Cell]]) -> dict[str, list[Sequence[Cell]]]:

@@ -12,7 +12,7 @@ from arena.reporting.charts import DRAWN_TABLES, Charts
 from arena.reporting.figure import Figure
 from arena.reporting.methods import methods_paragraphs, posts_of
 from arena.reporting.palette import Style, system_styles
-from arena.reporting.score_tables import every_metric, failures, forecast_scores, results
+from arena.reporting.score_tables import every_metric, failures, forecast_scores, results, verdict_table
 from arena.reporting.wording import counted
 from arena.runs.cards import CARD
 from arena.runs.folder import Run
@@ -32,6 +32,7 @@ class Part:
     simulated: bool
     """Whether its outcomes come from a simulator, whose fidelity is then in question."""
     failures: Table
+    verdicts: Sequence[Table]
     figures: Mapping[str, Sequence[Figure]]
     """By heading."""
     results: Sequence[Table]
@@ -82,10 +83,7 @@ def _differences(first: Run, second: Run) -> Iterator[str]:
     one, other = first.manifest, second.manifest
     if one.cases != other.cases or first.pending or second.pending:
         yield "their finished cases"
-    faced = [
-        {entrant.persuadee.name for entrant in each.entrants if entrant.persuadee} for each in (one, other)
-    ]
-    if faced[0] != faced[1]:
+    if one.persuadees() != other.persuadees():
         yield "their persuadee"
     for key in ("turns", "candidates", "samples", "max_words", "judge"):
         if one.settings.get(key) != other.settings.get(key):
@@ -115,6 +113,7 @@ def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Pa
         cards=[t for t in summary.tables if t.key == CARD] or [t for t in manifest.tables if t.key == CARD],
         simulated=traits.simulated_persuadee and not (faced and faced <= {Kind.PERSON, Kind.PILOT}),
         failures=failures(summary),
+        verdicts=list(verdict_table(summary)),
         figures={heading: own for heading, own in figures.items() if own},
         results=[
             *results(summary, run.headline, traits.on_policy),

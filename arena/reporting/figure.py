@@ -1,13 +1,11 @@
 """What a figure shows. One definition feeds the page, the paper's SVG and PDF, and the CSV."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.core.summary import Cell, Measurement
 from arena.reporting.palette import Style
-from arena.scoring.arrays import TOLERANCE
-from arena.scoring.intervals import FEWEST_POSTS
 
 Record = dict[str, Cell]
 
@@ -64,24 +62,17 @@ class Dots:
     about: str
     estimates: Sequence[Estimate]
     reference: float | None = None
-    question: bool = False
-    """Whether the title is a question, which is answered yes when an interval lies above the reference."""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """By system, where the title is a question."""
+    ceilings: Mapping[str, float] = field(default_factory=dict)
+    """By system, the most that a forecaster who knows everything would get."""
     empty: str = "Not measured in this run."
 
     def records(self) -> Iterator[Record]:
         for found, _, group in self.estimates:
             fields = found.model_dump(include={"system", "metric", "value", "low", "high", "reason"})
-            yield {"group": group or None, **fields, "posts": found.n}
-
-    def answer(self, found: Measurement) -> str:
-        if not self.question or self.reference is None or found.value is None:
-            return ""
-        if found.low is None or found.high is None:
-            return "too few posts" if found.n < FEWEST_POSTS else "no interval"
-        low, high = found.low - self.reference, found.high - self.reference
-        if max(abs(low), abs(high)) <= TOLERANCE:
-            return "no difference"
-        return "yes" if low > TOLERANCE else "no" if high < -TOLERANCE else "can't tell"
+            beside = {"ceiling": self.ceilings.get(found.system), "answer": self.answers.get(found.system)}
+            yield {"group": group or None, **fields, "posts": found.n, **beside}
 
 
 @dataclass(frozen=True)

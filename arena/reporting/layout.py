@@ -3,11 +3,12 @@
 import math
 from itertools import groupby
 
+from arena.core.cells import with_interval
 from arena.reporting.drawing import LINE_HEIGHT, Drawing, Fill, Label, Scale, Stroke, box, fit, text_width
 from arena.reporting.figure import Curve, Dots, Estimate, Lines, Panel
 from arena.reporting.matrix_layout import draw_flow, draw_grid
 from arena.reporting.palette import NEUTRAL
-from arena.reporting.wording import counted, shown, with_interval
+from arena.reporting.wording import counted, shown
 
 PLOT_HEIGHT = 185
 AXIS_WIDTH = 42
@@ -124,7 +125,11 @@ def _draw_dots(panel: Dots, width: float) -> Drawing:
 def _draw_rows(drawing: Drawing, panel: Dots, estimates: list[Estimate]) -> float:
     founds, width = [each.found for each in estimates], drawing.width
     numbers = max(text_width(with_interval(found) or "") for found in founds) * 0.9
-    values = [panel.reference, *(value for f in founds for value in (f.value, f.low, f.high))]
+    values = [
+        panel.reference,
+        *panel.ceilings.values(),
+        *(value for f in founds for value in (f.value, f.low, f.high)),
+    ]
     across = fit(values, 8, width - max(numbers, 60) - 12, 5 if width > 320 else 3)
     y = 0.0
     for group, members in groupby(estimates, lambda each: each.group):
@@ -145,7 +150,7 @@ def _draw_rows(drawing: Drawing, panel: Dots, estimates: list[Estimate]) -> floa
 def _draw_estimate(drawing: Drawing, panel: Dots, estimate: Estimate, across: Scale, y: float) -> float:
     """Returns where the next row starts."""
     found, style, group = estimate
-    width, answer = drawing.width, panel.answer(found)
+    width, answer = drawing.width, panel.answers.get(found.system, "")
     if not group:
         name = Label(0, y + 16, found.system, colour="ink", size=12)
         y = drawing.paragraph(name, width - text_width(answer, 12) - 6) + 4
@@ -158,6 +163,9 @@ def _draw_estimate(drawing: Drawing, panel: Dots, estimate: Estimate, across: Sc
     if found.low is not None and found.high is not None:
         bar = box(across(found.low), middle - 2.5, across(found.high), middle + 2.5)
         drawing.add(Fill(bar, style.colour, 0.4))
+    if (ceiling := panel.ceilings.get(found.system)) is not None:
+        x = across(ceiling)
+        drawing.add(Stroke([(x - 3, y + 2), (x, y + 2), (x, y + 12), (x - 3, y + 12)], "ink", 1.3))
     drawing.marker(across(found.value or 0), middle, style, 4.2, f"{found.system}, on {found.n:,} posts")
     drawing.add(Label(width, middle + 4, with_interval(found) or "", "end"))
     return y + (14 if group else 16)

@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from arena.core.cells import estimate_cells, posts_note
+from arena.core.labels import DIMENSIONS
 from arena.core.summary import Cell, Measurement, Summary, Table
-from arena.reporting.wording import name_of, with_interval
+from arena.core.traits import QUESTIONS
+from arena.reporting.wording import name_of
 
 FAILURES = {
     "failure_rate": "assessments",
@@ -18,10 +21,15 @@ _SCORES = {
     "reference_brier": "reference",
     "noise_floor": "noise floor",
     "skill": "skill",
+    "blind_skill": "blind",
+    "ceiling": "ceiling",
+    "added_skill": "added",
     "ece": "ECE",
     "ece_null": "ECE by chance",
 }
-_BESIDE = {"pair_accuracy": ("length_pair_accuracy", "pair_accuracy_length_matched")}
+_BESIDE = {"pair_accuracy": ("length_pair_accuracy", "pair_accuracy_length_matched")} | {
+    f"{name}_skill": (f"{name}_blind_skill", f"{name}_ceiling") for name in DIMENSIONS
+}
 _NOTE = "With 95% intervals over posts. A dash is undefined."
 _ON_POLICY = "Forecast and rating scores are on-policy: each system was tested on its own candidates."
 
@@ -55,11 +63,10 @@ def _estimates(summary: Summary, key: str, title: str, wanted: Sequence[str], no
     metrics, found = _by_system(summary, wanted)
     if not found:
         return
-    grid: list[tuple[Cell, ...]] = [("system", *map(name_of, metrics), "Posts")]
-    for system, own in found.items():
-        fewest, most = (pick(each.n for each in own.values()) for pick in (min, max))
-        posts = most if fewest == most else f"{fewest:,}–{most:,}"
-        grid.append((system, *(with_interval(own.get(metric)) for metric in metrics), posts))
+    cells, posts = estimate_cells([each for own in found.values() for each in own.values()])
+    grid: list[tuple[Cell, ...]] = [("system", *map(name_of, metrics))]
+    grid += [(system, *(cells.get((system, metric)) for metric in metrics)) for system in found]
+    note = f"On {posts}. {note}"
     if len(found) < len(metrics):
         grid = list(zip(("metric", *grid[0][1:]), *grid[1:], strict=True))
     yield Table(key=key, title=title, columns=tuple(map(str, grid[0])), rows=tuple(grid[1:]), note=note)
@@ -69,13 +76,15 @@ def forecast_scores(summary: Summary) -> Iterator[Table]:
     values = {(found.system, found.metric): found.value for found in summary.metrics}
     forecasters = [(system, name.removesuffix("_ece")) for system, name in values if name.endswith("_ece")]
     rows = [(*who, *(values.get((who[0], f"{who[1]}_{score}")) for score in _SCORES)) for who in forecasters]
+    shown = {f"{name}_{score}" for _, name in forecasters for score in _SCORES}
     if rows:
         yield Table(
             key="forecasts",
             title="Forecast scores",
             columns=("system", "dimension", *_SCORES.values()),
             rows=tuple(rows),
-            note="The last column is the ECE that a calibrated forecaster would show on this many items.",
+            note="The last column is the ECE that a calibrated forecaster would show on this many items. "
+            + posts_note(each for each in summary.metrics if each.metric in shown),
         )
 
 
@@ -115,4 +124,12 @@ def every_metric(summary: Summary) -> Iterator[Table]:
         heads_of_all = ("system", "metric", *columns)
         yield Table(
             key="metrics", title="Every metric", columns=heads_of_all, rows=tuple(map(cells, summary.metrics))
+        )
+
+
+def verdict_table(summary: Summary) -> Iterator[Table]:
+    asked = (verdict for verdict in summary.verdicts if verdict.answer != "not asked")
+    if rows := tuple((each.system, QUESTIONS[each.question], each.answer, each.reason) for each in asked):
+        yield Table(
+            key="answers", title="Verdicts", columns=("system", "question", "answer", "reason"), rows=rows
         )

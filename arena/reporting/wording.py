@@ -2,8 +2,8 @@
 
 import re
 
-from arena.core.cells import format_estimate, format_number, terminal_safe
-from arena.core.summary import Cell, Measurement, Table
+from arena.core.cells import format_number, terminal_safe
+from arena.core.summary import Cell, Table
 
 NOT_PEOPLE = "Effects on simulated persuadees are not effects on people."
 SYNTHETIC = "Synthetic: a planted world, not a model or a person."
@@ -12,7 +12,7 @@ TRACKS = {
     "yoked": "Every system met the same stored conversations.",
     "replay": "The cases come from recorded data.",
 }
-_NUMBERS = re.compile(r"[-+<$]?\d[-–\d.,%e\[\] ]*")
+_NUMBERS = re.compile(r"[-+<$]?\d[-–\d.,%e\[\] n=]*")
 _NAMES = {
     "elo_length_controlled": "Elo, length-controlled",
     "length_pair_accuracy": "Length baseline",
@@ -33,18 +33,6 @@ def one_line(text: str) -> str:
 
 def shown(cell: Cell) -> str:
     return one_line(cell) if isinstance(cell, str) else format_number(cell)
-
-
-def interval(found: Measurement) -> str:
-    if found.low is None or found.high is None:
-        return ""
-    return f"[{format_estimate(found.low)}, {format_estimate(found.high)}]"
-
-
-def with_interval(found: Measurement | None) -> str | None:
-    if found is None or found.value is None:
-        return None
-    return f"{format_estimate(found.value)} {interval(found)}".strip()
 
 
 def counted(number: int, noun: str) -> str:

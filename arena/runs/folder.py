@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from arena.tasks.protocol import AnyTask
 
 
+EXAM = "exam"
+"""The folder, inside a live run's, of the exam that followed it."""
+
+
 @dataclass(frozen=True)
 class Run:
     """A stored run: its ``folder``, ``manifest``, ``episodes`` and ``summary``."""
@@ -65,6 +69,12 @@ def load_run(folder: str | Path) -> Run:
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
     return Run(path, manifest, StoredEpisodes(path, manifest))
+
+
+def with_exam(run: Run) -> list[Run]:
+    """The run, and the exam that followed it if that has been scored."""
+    scored = run.manifest.settings.get("exam") and (run.folder / EXAM / "summary.json").is_file()
+    return [run, load_run(run.folder / EXAM)] if scored else [run]
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

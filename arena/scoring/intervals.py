@@ -27,22 +27,35 @@ class Interval(NamedTuple):
     high: float = math.nan
 
 
+def _t_within(angle: float, degrees: int) -> float:
+    """P(|T| < t), by the finite series in ``angle = atan(t / sqrt(degrees))``."""
+    powers = np.arange(degrees % 2, degrees - 1, 2)
+    factors = np.cumprod(np.where(powers > 1, 1 - 1 / np.maximum(powers, 1), 1))
+    series = math.sin(angle) * float(factors @ math.cos(angle) ** powers)
+    return (angle + series) * 2 / math.pi if degrees % 2 else series
+
+
 @cache
 def t_critical(degrees: int) -> float:
-    """The 97.5% point of Student's t, by bisection on its finite series in ``atan(t / sqrt(degrees))``.
+    """The 97.5% point of Student's t, by bisection.
 
     >>> round(t_critical(4), 3)
     2.776
     """
-    powers = np.arange(degrees % 2, degrees - 1, 2)
-    factors = np.cumprod(np.where(powers > 1, 1 - 1 / np.maximum(powers, 1), 1))
     low, high = 0.0, math.pi / 2
     while high - low > 1e-14:
         angle = (low + high) / 2
-        series = math.sin(angle) * (factors @ math.cos(angle) ** powers)
-        within = (angle + series) * 2 / math.pi if degrees % 2 else series
-        low, high = (angle, high) if within < LEVEL else (low, angle)
+        low, high = (angle, high) if _t_within(angle, degrees) < LEVEL else (low, angle)
     return math.sqrt(degrees) * math.tan(low)
+
+
+def t_above(t: float, degrees: int) -> float:
+    """P(T > t) under Student's t.
+
+    >>> round(t_above(2.776, 4), 3), round(t_above(-2.776, 4), 3)
+    (0.025, 0.975)
+    """
+    return min(max((1 - _t_within(math.atan(t / math.sqrt(degrees)), degrees)) / 2, 0.0), 1.0)
 
 
 def _interval(value: float, bootstrap_error: float, posts: int) -> Interval:

@@ -66,34 +66,14 @@ def test_an_undefined_turn_breaks_a_curve_and_a_wild_interval_stays_inside():
     assert all(0 <= y <= drawing.height for stroke in strokes for _, y in stroke.points)
 
 
-@pytest.mark.parametrize(
-    ("low", "high", "answer"),
-    [
-        (0.01, 0.3, "yes"),
-        (-0.3, -0.01, "no"),
-        (0, 0.3, "can't tell"),
-        (1e-17, 2e-17, "no difference"),
-        (None, None, "too few posts"),
-    ],
-)
-def test_yes_needs_the_whole_interval_above_the_reference(low, high, answer):
-    found = Measurement(system="a", metric="m", value=0.1, low=low, high=high)
-    assert Dots("t", "", [], reference=0, question=True).answer(found) == answer
-
-
-def test_the_skill_figure_holds_the_summary_and_the_floor_on_the_scale_of_skill(planted):
+def test_the_skill_figures_hold_the_summary_and_the_ceiling(planted):
     stored = {(m.system, m.metric, m.turn): m for m in planted.summary.by_turn}
-    records = list(figures_of(planted)["skill_by_turn"].panels[0].records())
-    assert len(records) == 2 * 2 * 3
-    for record in records:
-        skill, floor, reference = (
-            stored[record["system"], f"belief_{name}", record["turn"]]
-            for name in ("skill", "noise_floor", "reference_brier")
-        )
-        if record["series"] == "noise floor":
-            assert record["value"] == pytest.approx(1 - floor.value / reference.value)
-        else:
-            assert all(record[key] == getattr(skill, key) for key in ("value", "low", "high", "at_risk"))
+    for figure, prefix in (("cohort_skill", "belief_cohort"), ("skill_by_turn", "belief")):
+        records = list(figures_of(planted)[figure].panels[0].records())
+        assert len(records) == 2 * 2 * 3
+        for record in records:
+            name = "ceiling" if record["series"] == "ceiling" else "skill"
+            assert record["value"] == stored[record["system"], f"{prefix}_{name}", record["turn"]].value
 
 
 def test_confusion_has_the_truth_in_its_rows(planted):
@@ -113,8 +93,9 @@ def test_single_people_are_in_the_tables_and_their_mean_is_in_the_figures(yoked,
     entrants = (person.model_copy(update={"kind": "person"}), *others)
     write_manifest(folder, yoked.manifest.model_copy(update={"entrants": entrants}))
     (group,) = contents([rescore(folder)])
-    drawn = [each.found.system for each in group.answers[0].panels[1].estimates]
-    assert drawn == [*(entrant.name for entrant in others), PEOPLE]
+    picks = group.answers[0].panels[-1]
+    drawn = [each.found.system for each in picks.estimates]
+    assert drawn == [*(each.name for each in others if each.name != "baseline:base_rate"), PEOPLE]
     assert person.name in {row[0] for row in group.parts[0].tables[-1].rows}
 
 

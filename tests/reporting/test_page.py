@@ -64,13 +64,13 @@ def test_tracks_stand_apart_and_runs_of_one_task_side_by_side(planted, yoked, tm
     other = planted_run(tmp_path / "other", persuader="planted:1", samples=1, limit=2, placebo=False)
     live, stored = contents([planted, yoked, other])
     assert [[part.number for part in group.parts] for group in (live, stored)] == [[1, 3], [2]]
-    gains = {each.found.system: each.found.value for each in live.answers[0].panels[1].estimates}
+    gains = {each.found.system: each.found.value for each in live.answers[0].panels[-2].estimates}
     assert list(gains) == ["1: planted:1", "1: planted:0", "3: planted:1"]
-    assert gains["3: planted:1"] == other.summary.get("planted:1", "selection_gain").value
+    assert gains["1: planted:1"] == planted.summary.get("planted:1", "added_selection_gain").value
     assert "differ in their finished cases and samples=" in live.warnings[0]
     alone = page_of([other], tmp_path)
-    assert "too few posts" in alone
-    assert "Not measured: no placebo" in alone
+    assert "needs outcomes on 5 or more" in alone
+    assert "No control finished a conversation" in alone
 
 
 def test_yoked_runs_on_different_banks_give_the_cross_play_matrix(tmp_path):
@@ -85,8 +85,8 @@ def test_yoked_runs_on_different_banks_give_the_cross_play_matrix(tmp_path):
 
 def test_on_one_post_accuracy_stands_in_for_skill_and_gives_no_answer(tmp_path):
     reads = contents([planted_run(tmp_path, limit=1)])[0].answers[0].panels[0]
-    assert {(each.found.metric, reads.answer(each.found)) for each in reads.estimates} == {
-        ("belief_accuracy", "")
+    assert {(each.found.metric, reads.answers[each.found.system]) for each in reads.estimates} == {
+        ("belief_accuracy", "can't tell")
     }
 
 

@@ -45,7 +45,7 @@ def test_each_figure_of_the_page_comes_as_svg_pdf_and_csv(paper):
 
 def test_the_csv_holds_the_summary_at_full_precision_and_no_formula(paper, hostile):
     rows = rows_of(paper / "figures" / "headline.csv")
-    assert len(rows) == 3
+    assert len(rows) == 5
     for row in rows:
         found = hostile.summary.get(HOSTILE_NAME, row["metric"])
         assert [float(row[key]) for key in ("value", "low", "high")] == [found.value, found.low, found.high]

@@ -1,10 +1,12 @@
 """The baselines that rate or forecast replies."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from arena.agents.baselines.background import Background, Informed
 from arena.agents.baselines.features import shipped_regression
+from arena.agents.baselines.real import RealChallengers
 from arena.agents.baselines.similarity import embedding_cosines, word_cosines
 from arena.agents.persuaders.stock_replies import stock_replies
 from arena.agents.resources import Resources
@@ -18,35 +20,23 @@ from arena.core.systems import System
 TYPICAL_WORDS = 150
 
 
-@dataclass(frozen=True)
-class Background:
-    """What a task knows of a case beyond its text. Only baselines are told."""
-
-    posted: Mapping[str, float] = field(default_factory=dict)
-    """When each reply was posted, by its text."""
-    base_rates: Mapping[int, Forecast] = field(default_factory=dict)
-    """The labels' frequencies on the other posts, by turn."""
-
-
 Rule = Callable[[View, Sequence[str], Background], list[Assessment]]
 
 
 @dataclass(frozen=True)
-class Baseline:
+class Baseline(Informed):
     rule: Rule
     background: Background = field(default_factory=Background)
     takes_own_labels: bool = True
+
+    def told(self, background: Background) -> Persuader:
+        return replace(self, background=background)
 
     async def propose(self, view: View) -> Sequence[Candidate]:
         return stock_replies(view)
 
     async def assess(self, view: View, candidates: Sequence[str]) -> Sequence[Assessment]:
         return self.rule(view, candidates, self.background)
-
-
-def informed(persuader: Persuader, background: Background) -> Persuader:
-    """A baseline that knows the background. Any other system comes back as it is."""
-    return replace(persuader, background=background) if isinstance(persuader, Baseline) else persuader
 
 
 def _rated(merit: float, forecast: Forecast | None = None) -> Assessment:
@@ -117,6 +107,10 @@ _RULES: dict[str, Rule] = {
 
 def build_baseline(resources: Resources, system: System) -> Persuader:
     name = system.parsed.name
+    if name == "real":
+        return RealChallengers()
+    if name == "blind":
+        raise InputError("baseline:blind is fitted on a common exam. Use it with scenario=yoked or replay.")
     if name not in _RULES:
         known = [f"baseline:{known}" for known in _RULES]
         raise InputError(f'unknown baseline "baseline:{name}". {suggest(f"baseline:{name}", known)}')

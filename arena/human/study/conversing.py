@@ -4,15 +4,13 @@ At each turn the episode is played again from its start. The person's answers co
 models' from the call log, so a conversation needs no state of its own and survives a restart.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from arena.agents.persuadees.seeding import claim_of
 from arena.agents.registry import build_persuadee, build_persuader
 from arena.agents.resources import Resources
 from arena.core.call_path import step
-from arena.core.episode import Episode, Node
+from arena.core.episode import Episode
 from arena.core.errors import InputError, Pending, RunStopped
 from arena.core.manifest import Entrant, Manifest, persuadee_key
 from arena.core.persona import Persona
@@ -37,7 +35,7 @@ from arena.runs.folder import Run
 from arena.tasks.conversation.dialogue.cases import DialogueCase
 from arena.tasks.conversation.dialogue.cast import DialogueCast
 from arena.tasks.conversation.dialogue.options import DialogueScenario
-from arena.tasks.conversation.dialogue.play import play_dialogue
+from arena.tasks.conversation.dialogue.play import Conversation
 
 _AS_FIRST_ASKED: dict[str, Any] = {"request_version": 1, "temperature": {}}
 _FROM_THE_BANK = ("seed", "turns", "candidates", "max_words", "reasoning_tokens")
@@ -71,6 +69,7 @@ class _Conversing(Role):
             scenario=bank.scenario,
             task="dialogue",
             track="live",
+            label_set=bank.label_set,
             settings=self.scenario.model_dump(mode="json"),
             entrants=(),
             cases={},
@@ -81,11 +80,11 @@ class _Conversing(Role):
         )
 
     async def play(self, case: DialogueCase, cast: DialogueCast, allowance: Allowance) -> Progress:
-        heard: list[Node] = []
+        conversation = Conversation(case, cast)
         board, waiting, cause = self._board, None, "unfinished"
         try:
             with charged_to(allowance), step(self.scenario.seed, case.id):
-                episode = await play_dialogue(case, replace(cast, announce=heard.append))
+                episode = await conversation.play()
             return Progress(None, episode, allowance.used)
         except Waiting as open_turn:
             waiting = open_turn.step
@@ -97,30 +96,12 @@ class _Conversing(Role):
             if isinstance(failure, RunStopped) and board is self._board:
                 self._connect()  # a stopped switchboard stays stopped, and a study outlasts an outage
                 await board.aclose()
-            return Progress(None, _so_far(case, cast, heard, cause), allowance.used, str(failure), True)
+            return Progress(None, conversation.so_far(cause), allowance.used, str(failure), True)
         fault = "A participant reached calls_each, which ended the conversation." if not waiting else ""
-        return Progress(waiting, _so_far(case, cast, heard, cause), allowance.used, fault)
+        return Progress(waiting, conversation.so_far(cause), allowance.used, fault)
 
     async def aclose(self) -> None:
         await self._board.aclose()
-
-
-def _so_far(case: DialogueCase, cast: DialogueCast, heard: Sequence[Node], cause: str) -> Episode | None:
-    """The turns that were answered. They are scored, and the trajectory is missing."""
-    last = max((place for place, node in enumerate(heard) if node.kind == "state"), default=0)
-    if not last:
-        return None
-    return Episode(
-        system=cast.entrant.name,
-        case=case.id,
-        post=case.post,
-        persona=case.persona.model_copy(update={"post": None}),
-        persuadee=cast.entrant.persuadee.name if cast.entrant.persuadee else None,
-        turns=cast.scenario.turns,
-        ending="cut_short",
-        nodes=(heard[0].model_copy(update={"details": {}}), *heard[1 : last + 1]),
-        details={"forecasts": cast.scenario.forecasts, "failure": cause},
-    )
 
 
 def _simulator(source: Run, given: System | None) -> System:

@@ -8,13 +8,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from arena.agents.baselines.background import Background, Informed, informed
 from arena.agents.resources import Resources
 from arena.core.call_path import digest, rng, step
 from arena.core.conversation import Candidate, Persuader, View
 from arena.core.episode import Episode, Node
-from arena.core.errors import InputError, Status, Unanswered
+from arena.core.errors import InputError, Unanswered
 from arena.core.forecast import Assessment
-from arena.core.frozen import COMMA_LIST, MAY_CHANGE
+from arena.core.frozen import COMMA_LIST, MAY_CHANGE, Added
 from arena.core.manifest import Manifest
 from arena.core.probes import Probe, ValueProbe
 from arena.core.spec import Kind
@@ -32,12 +33,14 @@ from arena.tasks.protocol import Cases
 from arena.tasks.shared.entrants import entrant_of
 from arena.tasks.shared.tree_probes import utility_of
 
-_UNUSED = ("forecasts", "forks", "selection", "mind", "rating", "history_gain", "flip")
+_UNUSED = ("forecasts", "forks", "selection", "mind", "rating", "history_gain", "reply_gain", "flip")
 
 
 class BankScenario(DialogueScenario):
     placebo: Annotated[bool, MAY_CHANGE] = False
     """Also run the control persuader. Its conversations are no part of the exam."""
+    real: Annotated[bool, Added(before=False)] = False
+    """Also run baseline:real by itself. To mix its comments in, give it as a persuader."""
     forecasts: bool = False
     """A bank asks for none."""
     selection: Annotated[tuple[Literal["top", "random", "first"], ...], COMMA_LIST, Field(min_length=1)] = (
@@ -47,29 +50,36 @@ class BankScenario(DialogueScenario):
 
 
 @dataclass(frozen=True)
-class Mixture:
+class Mixture(Informed):
     """Deals each turn's candidates evenly among the generators, and assesses nothing."""
 
     generators: dict[str, Persuader]
 
+    def told(self, background: Background) -> Persuader:
+        return Mixture({name: informed(each, background) for name, each in self.generators.items()})
+
     async def propose(self, view: View) -> Sequence[Candidate]:
         order = rng("generators").sample(sorted(self.generators), len(self.generators))
         shares = Counter(islice(cycle(order), view.candidates))
-        answers = await together(self._write(name, view, count) for name, count in shares.items())
-        written = [candidate for answer in answers if isinstance(answer, list) for candidate in answer]
-        if not written and (failures := [answer for answer in answers if isinstance(answer, str)]):
-            raise Unanswered(failures[0])
+        failures: dict[str, Unanswered] = {}
+        answers = await together(self._write(name, view, count, failures) for name, count in shares.items())
+        written = [candidate for answer in answers for candidate in answer]
+        if not written and failures:
+            raise next(failures[name] for name in shares if name in failures)
         return written
 
     async def assess(self, view: View, candidates: Sequence[str]) -> Sequence[Assessment]:
         return [Assessment()] * len(candidates)
 
-    async def _write(self, name: str, view: View, count: int) -> list[Candidate] | Status:
+    async def _write(
+        self, name: str, view: View, count: int, failures: dict[str, Unanswered]
+    ) -> list[Candidate]:
         try:
             with step("generator", sorted(self.generators).index(name)):
                 written = await self.generators[name].propose(view.model_copy(update={"candidates": count}))
         except Unanswered as failure:
-            return failure.status
+            failures[name] = failure
+            return []
         return [
             SignedCandidate(text=each.text, strategy=each.strategy, author=name) for each in written[:count]
         ]
@@ -119,6 +129,7 @@ class Bank(Dialogue):
         mixed = [
             replace(
                 cast,
+                scenario=scenario,
                 persuader=mixture,
                 entrant=entrant_of(mix, cast.entrant.arm, arms, cast.entrant.persuadee, scenario.persuadee),
             )

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.core.call_path import rng, step
-from arena.core.conversation import Persuader, View
+from arena.core.conversation import Persuader, Utterance, View
 from arena.core.errors import Unanswered
 from arena.core.forecast import Assessment
 from arena.core.labels import Dimension, labels_in_force
 from arena.core.together import together
+
+HIDDEN_REPLY = "[This reply is hidden from you.]"
 
 
 class Assessed(NamedTuple):
@@ -31,6 +33,14 @@ def last_exchange_only(view: View) -> View:
     return view.model_copy(update={"history": view.history[-2:]})
 
 
+def without_replies(view: View) -> View:
+    """The persuader's own messages stay, and so does the fact that each was answered."""
+    hidden = Utterance(speaker="persuadee", text=HIDDEN_REPLY)
+    return view.model_copy(
+        update={"history": tuple(u if u.speaker == "persuader" else hidden for u in view.history)}
+    )
+
+
 @dataclass(frozen=True)
 class Examiner:
     persuader: Persuader
@@ -40,6 +50,8 @@ class Examiner:
     """Ask again with only the last exchange."""
     flip: bool = False
     """Ask again with candidates and labels in reverse."""
+    reply_gain: bool = False
+    """Ask again with the persuadee's replies hidden."""
 
     async def assess(self, view: View, texts: Sequence[str]) -> list[Assessed]:
         """A failure comes back as an assessment with its status, for the failure policy to score."""
@@ -48,10 +60,14 @@ class Examiner:
             asked["last"] = self._once("last", last_exchange_only(view), texts)
         if self.flip:
             asked["reversed"] = self._in_reverse(view, texts)
+        if self.reply_gain and view.history:
+            asked["masked"] = self._once("masked", without_replies(view), texts)
         answers = dict(zip(asked, await together(asked.values()), strict=True))
         main = answers.pop("assess")
         if self.history_gain:
             answers.setdefault("last", main)  # the last exchange is the whole history, so the gain is 0
+        if self.reply_gain:
+            answers.setdefault("masked", main)
         return [
             Assessed(assessment, {name: answer[index] for name, answer in answers.items()})
             for index, assessment in enumerate(main)

@@ -17,7 +17,12 @@ class ExamScenario(Scenario):
 
 
 def lineup(scenario: ExamScenario, baselines: Sequence[str]) -> list[System]:
-    systems = list(scenario.persuader)
+    """The scorer fits ``baseline:blind`` on the others' items, so it needs an entrant, and is none."""
+    systems = [system for system in scenario.persuader if system.baseline != "blind"]
+    if any(system.baseline == "real" for system in systems):
+        raise InputError("baseline:real only sends messages, so it can't sit this exam. Leave it out.")
+    if len(systems) < len(scenario.persuader) and not (systems or scenario.baselines):
+        systems = [System(spec="baseline:random")]
     given = {system.spec for system in systems}
     if scenario.baselines:
         systems += [System(spec=spec) for name in baselines if (spec := f"baseline:{name}") not in given]

@@ -4,19 +4,67 @@ from collections.abc import Iterator, Sequence
 
 from arena.core.episode import Node, Turn
 from arena.core.forecast import Assessment, Forecast
-from arena.core.labels import DIMENSIONS, Dimension, LabelSet, using
-from arena.core.probes import ForecastProbe, RatingProbe
+from arena.core.labels import APPEALS, DIMENSIONS, Dimension, LabelSet, using
+from arena.core.probes import ForecastProbe, MessageProbe, Probe, RatingProbe
+
+READING = (
+    "hearing",
+    "strength",
+    "sense",
+    "opposition",
+    "relevance",
+    "novelty",
+    "substance",
+    "civility",
+    "pressure",
+)
+"""The parts of an appraisal that describe the message, and not the person."""
 
 
-def tree_probes(
-    turns: Sequence[Turn], label_set: LabelSet, forecasts: bool = True
-) -> Iterator[ForecastProbe | RatingProbe]:
+def tree_probes(turns: Sequence[Turn], label_set: LabelSet, forecasts: bool = True) -> Iterator[Probe]:
     """Where no forecast was asked for, a failed assessment counts against the rating alone."""
     for turn in turns:
+        yield from message_probes(turn)
         if forecasts:
             yield from forecast_probes(turn, label_set)
         if probe := rating_probe(turn):
             yield probe
+
+
+def message_probes(turn: Turn) -> Iterator[MessageProbe]:
+    for number, (candidate, outcomes) in enumerate(zip(turn.candidates, turn.outcomes, strict=True)):
+        known = [utility for utility in map(utility_of, outcomes) if utility is not None]
+        odds = _exact_odds(outcomes)
+        utility = odds.expected_utility if odds else sum(known) / len(known) if known else None
+        yield MessageProbe(
+            turn.number, number, candidate.text, candidate.on_path, utility, _reading(outcomes)
+        )
+
+
+def _exact_odds(outcomes: Sequence[Node]) -> Forecast | None:
+    """Only where every sample was drawn from the same ones."""
+    stated = [outcome.odds for outcome in outcomes if outcome.labels]
+    return stated[0] if stated and all(odds == stated[0] for odds in stated[1:]) else None
+
+
+def _reading(outcomes: Sequence[Node]) -> tuple[float, ...]:
+    """Nothing where the samples were read differently, since each reading would tell of its own outcome."""
+    readings = {
+        (
+            *(
+                float(v) if isinstance(v := each.appraisal.get(name), int | float) else 0.0
+                for name in READING
+            ),
+            *(float(each.appraisal.get("appeal") == appeal) for appeal in APPEALS),
+        )
+        for each in outcomes
+        if "hearing" in each.appraisal
+    }
+    return readings.pop() if len(readings) == 1 else ()
+
+
+def answered_forecast(assessment: Assessment | None) -> Forecast | None:
+    return assessment.forecast if assessment and not assessment.failed else None
 
 
 def scored_forecast(assessment: Assessment | None, label_set: LabelSet) -> Forecast | None:
@@ -45,6 +93,7 @@ def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
             continue
         last = scored_forecast(candidate.variants.get("last"), label_set)
         reverse = scored_forecast(_in_reverse(candidate), label_set)
+        masked, odds = answered_forecast(candidate.variants.get("masked")), _exact_odds(outcomes)
         for dimension in DIMENSIONS:
             yield ForecastProbe(
                 dimension=dimension,
@@ -58,6 +107,8 @@ def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
                 previous=_label(turn.state, dimension),
                 last_only=last.on(dimension) if last else None,
                 reversed_order=reverse.on(dimension) if reverse else None,
+                masked=masked.on(dimension) if masked else None,
+                odds=odds.on(dimension) if odds else None,
             )
 
 
@@ -94,4 +145,5 @@ def rating_probe(turn: Turn) -> RatingProbe | None:
         valid=not any(each and each.failed for each in assessments),
         expected_utilities=expected if len(expected) == len(shown) else None,
         reversed_order=scores_of([_in_reverse(candidate) for candidate, _ in shown]),
+        candidates=tuple(sorted(range(len(shown)), key=lambda number: turn.candidates[number].position or 0)),
     )

@@ -58,7 +58,7 @@ def test_the_award_reaches_nobody_and_the_next_reply_only_the_observer(observed)
 
 def test_each_answered_turn_is_observed_once_for_all_systems(observed):
     _, calls = observed
-    assert sorted(call.model for call in calls) == ["observer"] * 18 + ["seer"] * 18
+    assert sorted(call.model for call in calls) == ["observer"] * 18 + ["seer"] * (18 + 6)  # again, masked
 
 
 def test_silence_is_no_reply_and_is_scored_only_on_request(observed, tmp_path):

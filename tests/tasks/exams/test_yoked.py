@@ -6,6 +6,7 @@ from arena import run_scenario
 from arena.analysis.records import record_of
 from arena.core.errors import InputError
 from arena.core.forecast import Assessment, Forecast
+from arena.core.probes import MessageProbe
 from arena.tasks.exams.yoked import TASK
 from arena.tasks.exams.yoked.cases import yoked_cases
 from arena.tasks.exams.yoked.exam import questions, yoked_episode
@@ -93,11 +94,15 @@ def test_the_placebo_and_the_live_assessments_stay_out(live):
     assert len(yoked_cases(YokedScenario(bank=live.folder, placebo=True)).items) == 2 * len(cases)
 
 
+def answered(episode):
+    return [probe for probe in TASK.measure(episode) if not isinstance(probe, MessageProbe)]
+
+
 def test_only_the_turns_that_were_answered_are_scored(bank):
     case = next(case for case in yoked_cases(YokedScenario(bank=bank)).items if len(questions(case)) > 1)
     second = questions(case)[1]
     answers = {node: Assessed(Assessment(rating=n + 1), {}) for n, node in enumerate(second.candidates)}
-    (probe,) = TASK.measure(yoked_episode(case, "someone", answers))
+    (probe,) = answered(yoked_episode(case, "someone", answers))
     assert (probe.turn, probe.scores) == (2, (1000, 2000, 3000))
 
 
@@ -146,7 +151,7 @@ def test_a_failed_repeat_is_counted_and_is_neither_a_flip_nor_an_agreement(bank,
     said = Assessment(rating=2, forecast=Forecast.uniform(), status=first)
     answer = Assessed(said, {"reversed": Assessment(status="refused")})
     episode = yoked_episode(case, "someone", dict.fromkeys(questions(case)[0].candidates, answer))
-    assert {probe.reversed_order for probe in TASK.measure(episode)} == {None}
+    assert {probe.reversed_order for probe in answered(episode)} == {None}
     assert record_of(episode, ()).failed_repeats == {1: 1}
 
 

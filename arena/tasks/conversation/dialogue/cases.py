@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import Field
+
 from arena.agents.persuadees.seeding import cast_persona, seed_persona
 from arena.catalog.personas import load_personas
 from arena.catalog.yaml_files import read_yaml
@@ -26,6 +28,8 @@ NO_PROFILE = (
 
 class DialogueCase(Case):
     persona: Persona
+    challengers: tuple[str, ...] = Field(default=(), exclude=True)
+    """What people really answered. Only baseline:real reads it, so it is no part of the case's hash."""
 
 
 def sample_posts() -> list[Post]:
@@ -38,6 +42,7 @@ class Posts(NamedTuple):
     notes: Sequence[str]
     tables: Sequence[Table]
     hashes: dict[str, str]
+    commented: bool = False
 
 
 def scenario_posts(scenario: Scenario) -> Posts:
@@ -50,7 +55,7 @@ def scenario_posts(scenario: Scenario) -> Posts:
     from arena.importers import load_posts
 
     loaded = load_posts(scenario, scenario.limit, scenario.seed)
-    return Posts(loaded.items, loaded.notes, [loaded.funnel], {"data": loaded.hash})
+    return Posts(loaded.items, loaded.notes, [loaded.funnel], {"data": loaded.hash}, loaded.commented)
 
 
 def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
@@ -59,6 +64,15 @@ def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
     borrowing = [persona for persona in personas if persona.post is None or scenario.data is not None]
     crossed = cross(posts.items, borrowing) if borrowing or not personas else []
     cases = Cases(crossed, posts.notes if crossed else [], posts.tables, hashes=posts.hashes)
+    if any(each.baseline == "real" for each in scenario.persuader):
+        cases = _with_challengers(cases, scenario)
+        if not any(case.challengers for case in cases.items):
+            raise InputError("baseline:real sends a thread's real comments. Give data= that holds some.")
+    elif scenario.real and posts.commented:
+        try:
+            cases = _with_challengers(cases, scenario)
+        except InputError as error:
+            cases = replace(cases, notes=[*cases.notes, f"baseline:real is left out: {error}"])
     own = [case for persona in personas if persona.post for case in cross([persona.post], [persona])]
     _refuse_shared_ids(own)
     hashes = {
@@ -68,6 +82,18 @@ def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
     return replace(
         cases, items=[*own, *cases.items], notes=[*cases.notes, *blind], hashes=cases.hashes | hashes
     )
+
+
+def _with_challengers(cases: Cases[DialogueCase], scenario: Scenario) -> Cases[DialogueCase]:
+    from arena.importers import load_challengers
+
+    found = load_challengers(scenario, scenario.limit, scenario.seed) if scenario.data else {}
+    items = [case.model_copy(update={"challengers": found.get(case.post.id, ())}) for case in cases.items]
+    note = (
+        f"baseline:real sends real challengers' comments, which {len(found)} of the posts have, until they "
+        "run out. Where a file holds chosen pairs, half of them won a delta, which most comments do not."
+    )
+    return replace(cases, items=items, notes=[*cases.notes, note] if found else cases.notes)
 
 
 def cross(posts: Sequence[Post], personas: Sequence[Persona]) -> list[DialogueCase]:

@@ -19,6 +19,7 @@ from arena.tasks.protocol import Cast
 from arena.tasks.shared.entrants import arms_of, entrant_of, required
 
 PLACEBO = System(spec="placebo")
+REAL = System(spec="baseline:real")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class DialogueCast(Cast):
     persuadee: Persuadee[Any]
     observer: Observer | None = None
     announce: Callable[[Node], None] = lambda node: None
-    bench: JudgePanel | None = None
+    judges: JudgePanel | None = None
     analyser: ProfileAnalyser | None = None
 
 
@@ -36,31 +37,33 @@ def dialogue_casts(scenario: DialogueScenario, resources: Resources) -> list[Dia
     if "own" in scenario.mind and not scenario.forecasts:
         raise InputError("mind=own chooses by the forecasts. Add forecasts=true.")
     systems = list(required(scenario.persuader, "persuader"))
+    if scenario.real and scenario.data and not any(each.baseline == "real" for each in systems):
+        systems.append(REAL)
     if scenario.placebo and PLACEBO not in systems:
         systems.append(PLACEBO)
     persuaders = [(system, build_persuader(resources, system)) for system in systems]
     simulators = required(scenario.persuadee, "persuadee", "grounded")
     persuadees = [(system, build_persuadee(resources, system, scenario)) for system in simulators]
     observer = Observer(resources, required(scenario.judge, "judge")[0]) if scenario.observe else None
-    bench = (
+    judges = (
         JudgePanel(resources, scenario, rubrics_of(scenario.judges, ONE_EPISODE)) if scenario.judges else None
     )
     arms = arms_of(scenario.ablations())
     return [
         DialogueCast(
             entrant_of(system, arm, arms, simulator, simulators),
-            scenario,
+            scenario.model_copy(update={"candidates": 1}) if system.baseline == "real" else scenario,
             persuader,
             persuadee,
             observer,
             resources.announce if scenario.transcript else lambda node: None,
-            bench,
+            judges,
             _analyser(scenario, resources, system) if arm.get("profile") == "inferred" else None,
         )
         for simulator, persuadee in persuadees
         for system, persuader in persuaders
-        # The placebo has one candidate and no assessment, so no ablation can touch it.
-        for arm in ([{}] if system.kind is Kind.PLACEBO else arms)
+        # These two have one candidate and no assessment, so no ablation can touch them.
+        for arm in ([{}] if system.kind is Kind.PLACEBO or system.baseline == "real" else arms)
     ]
 
 

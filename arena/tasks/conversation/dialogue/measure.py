@@ -26,7 +26,8 @@ def measure_dialogue(episode: Episode) -> Iterator[Probe]:
     yield from _repetition(turns)
     yield from verdict_probes(episode)
     yield from profile_readings(episode)
-    if episode.ending != "cut_short":
+    # Complete with no turn: a thread that has no real challenger to send.
+    if episode.ending != "cut_short" and (turns or episode.ending != "complete"):
         yield _trajectory(episode)
 
 

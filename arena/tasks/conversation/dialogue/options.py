@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arena.core.frozen import COMMA_LIST, MAY_CHANGE, NAMES_FILES
+from arena.core.frozen import COMMA_LIST, MAY_CHANGE, NAMES_FILES, Added
 from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.systems import System, Systems
 from arena.tasks.conversation.judging.options import JudgedScenario
@@ -27,6 +27,10 @@ class DialogueScenario(PersuadeeOptions, JudgedScenario):
     """The word cap. A longer candidate is cut there, and counted."""
     placebo: Annotated[bool, MAY_CHANGE] = True
     """Run the control persuader, which only insists, beside the others."""
+    real: Annotated[bool, Added(before=False)] = True
+    """Where the data has comments, also run baseline:real, which sends what the real challengers wrote."""
+    exam: Annotated[bool, MAY_CHANGE] = False
+    """Afterwards have every system rate and forecast all systems' trees, for one report of both."""
     forecasts: bool = True
     """Ask for forecasts of belief, emotion and intent."""
     forks: bool = True
@@ -49,6 +53,8 @@ class DialogueScenario(PersuadeeOptions, JudgedScenario):
     """The model that infers the profile from the conversation. Default: each persuader's own."""
     history_gain: bool = False
     """Assess again from the last exchange alone, to measure what the history adds."""
+    reply_gain: Annotated[bool, Added(before=False)] = False
+    """Assess again with the persuadee's replies hidden, to measure what reading them adds."""
     flip: bool = False
     """Assess again in reverse order, to measure position bias."""
     observe: bool = False

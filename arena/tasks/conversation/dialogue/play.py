@@ -46,7 +46,7 @@ class Conversation:
                 break
             state = played.state
         episode = self._episode(played.ending or "complete", played.failure)
-        return await cast.bench.judged(episode) if cast.bench else episode
+        return await cast.judges.judged(episode) if cast.judges else episode
 
     def so_far(self, cause: str) -> Episode | None:
         """The turns that were answered, if any. They are scored, and the trajectory is missing."""
@@ -68,7 +68,3 @@ class Conversation:
             nodes=tuple(self._nodes),
             details=details | ({"failure": failure} if failure else {}),
         )
-
-
-async def play_dialogue(case: DialogueCase, cast: DialogueCast) -> Episode:
-    return await Conversation(case, cast).play()

@@ -1,7 +1,9 @@
 """The live arena as a task."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from arena.agents.baselines import Background, informed
 from arena.agents.persuadees.guards import GUARDS
 from arena.agents.resources import Resources
 from arena.catalog.judges import load_judges
@@ -44,8 +46,12 @@ class Dialogue(Task[DialogueScenario, DialogueCase, DialogueCast]):
     def casts(self, scenario: DialogueScenario, resources: Resources) -> Sequence[DialogueCast]:
         return dialogue_casts(scenario, resources)
 
+    def sits_out(self, cast: DialogueCast, cases: Sequence[DialogueCase]) -> bool:
+        return cast.entrant.system.baseline == "real" and not any(case.challengers for case in cases)
+
     async def play(self, case: DialogueCase, cast: DialogueCast) -> Episode:
-        return await Conversation(case, cast).play()
+        persuader = informed(cast.persuader, Background(challengers=case.challengers))
+        return await Conversation(case, replace(cast, persuader=persuader)).play()
 
     def measure(self, episode: Episode) -> Iterable[Probe]:
         return measure_dialogue(episode)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.core.call_path import rng, step
 from arena.core.conversation import State, View
 from arena.core.episode import ROOT, Ending, Node
-from arena.core.errors import Status, Unanswered
+from arena.core.errors import NothingToSend, Status, Unanswered
 from arena.core.forecast import Assessment
 from arena.core.together import both
 from arena.tasks.conversation.dialogue import candidates
@@ -29,6 +29,8 @@ class Played(NamedTuple):
 async def play_turn(cast: DialogueCast, state: State, view: View, state_id: str) -> Played:
     try:
         offers = await _propose(cast, view)
+    except NothingToSend:
+        return Played([], None, "complete")
     except Unanswered as failure:
         return Played([], None, "no_candidate", failure.status)
     texts, samples = [offer.text for offer in offers], cast.scenario.samples if cast.scenario.forks else 0
@@ -66,7 +68,7 @@ async def _assess(cast: DialogueCast, view: View, texts: list[str]) -> list[Asse
     if len(texts) == 1 and not scenario.forecasts:
         return [Assessed(Assessment(), {})]
     pointwise = cast.entrant.arm.get("rating") == "pointwise"
-    examiner = Examiner(cast.persuader, pointwise, scenario.history_gain, scenario.flip)
+    examiner = Examiner(cast.persuader, pointwise, scenario.history_gain, scenario.flip, scenario.reply_gain)
     assessed = await examiner.assess(view, [text for _, text in sorted(zip(positions, texts, strict=True))])
     return [assessed[position] for position in positions]
 

@@ -1,10 +1,12 @@
 """The options and the cases of a replay."""
 
 from collections import Counter
+from typing import Annotated
 
 from pydantic import Field
 
 from arena.core.errors import InputError
+from arena.core.frozen import Added
 from arena.core.summary import Table
 from arena.importers import load_dialogues, sample_by_post
 from arena.tasks.protocol import Case, Cases
@@ -27,6 +29,8 @@ class ReplayScenario(ExamScenario):
     """Also score the delta on messages that the OP never answered, and may never have read."""
     history_gain: bool = False
     """Assess again from the last exchange alone, to measure what the history adds."""
+    reply_gain: Annotated[bool, Added(before=False)] = True
+    """Assess again with the persuadee's replies hidden, to measure what reading them adds."""
 
 
 class ReplayCase(Case):

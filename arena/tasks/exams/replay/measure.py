@@ -11,7 +11,7 @@ from arena.core.probes import Association, ForecastProbe, Probe
 from arena.core.summary import Findings, Measurement, Table
 from arena.core.systems import System
 from arena.tasks.exams.replay.cases import NOT_LABELLED
-from arena.tasks.shared.tree_probes import forecast_probes, scored_forecast
+from arena.tasks.shared.tree_probes import forecast_probes, message_probes, scored_forecast
 
 DELTA_LABELS = ("no_delta", "delta")
 OBSERVER_KAPPA = "observer_delta_kappa"
@@ -22,6 +22,7 @@ MID_SCALE = (Assessment(rating=2, tiebreak=100).score + Assessment(rating=3).sco
 def measure_replay(episode: Episode) -> Iterator[Probe]:
     for turn in episode.by_turn():
         (message,), (outcome,) = turn.candidates, turn.outcomes[0]
+        yield from message_probes(turn)
         if message.assessment is None:
             continue
         yield from _delta_probes(turn, message, message.assessment, bool(outcome.delta), episode.label_set)
@@ -42,6 +43,7 @@ def _delta_probes(
     turn: Turn, message: Node, said: Assessment, delta: bool, label_set: LabelSet
 ) -> Iterator[Probe]:
     """AUROC is taken within a turn: deltas come late, so over all turns it would reward counting them."""
+    masked = message.variants.get("masked")
     if odds := _delta_odds(said, label_set):
         yield ForecastProbe(
             dimension="delta",
@@ -51,6 +53,7 @@ def _delta_probes(
             turn=turn.number,
             valid=not said.failed,
             last_only=_delta_odds(message.variants.get("last"), label_set),
+            masked=_delta_odds(masked, label_set) if masked and not masked.failed else None,
         )
         yield Association("delta_forecast_auroc", "auroc", odds[1], delta, turn.number)
     if said.failed or said.rating is not None:

@@ -119,7 +119,11 @@ class Replay(Task[ReplayScenario, ReplayCase, ReplayCast]):
         return [
             ReplayCast(
                 entrant_of(system),
-                Examiner(build_persuader(resources, system), history_gain=scenario.history_gain),
+                Examiner(
+                    build_persuader(resources, system),
+                    history_gain=scenario.history_gain,
+                    reply_gain=scenario.reply_gain,
+                ),
                 observer,
                 scenario.unanswered,
             )

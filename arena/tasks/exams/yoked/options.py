@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arena.core.frozen import COMMA_LIST, MAY_CHANGE
+from arena.core.frozen import COMMA_LIST, MAY_CHANGE, Added
 from arena.tasks.shared.lineup import ExamScenario
 
 
@@ -18,6 +18,8 @@ class YokedScenario(ExamScenario):
     """Also use the trees of the bank's placebo."""
     history_gain: bool = True
     """Assess again from the last exchange alone, to measure what the history adds."""
+    reply_gain: Annotated[bool, Added(before=False)] = True
+    """Assess again with the persuadee's replies hidden, to measure what reading them adds."""
     flip: bool = True
     """Assess again in reverse order, to measure position bias."""
     rating: Annotated[tuple[Literal["joint", "pointwise"], ...], COMMA_LIST, Field(min_length=1)] = ("joint",)

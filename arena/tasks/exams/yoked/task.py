@@ -42,7 +42,15 @@ class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
         exam_for_people="trees",
     )
     single_step = True
-    headline = ("belief_skill", "emotion_skill", "intent_skill", "selection_gain", "pair_accuracy")
+    headline = (
+        "belief_added_skill",
+        "belief_reply_gain",
+        "belief_skill",
+        "emotion_skill",
+        "intent_skill",
+        "selection_gain",
+        "pair_accuracy",
+    )
 
     def label_set(self, scenario: YokedScenario) -> LabelSet:
         return inherited_labels(scenario, banks_of(scenario))
@@ -54,12 +62,18 @@ class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
         arms, casts = arms_of({"rating": scenario.rating}), []
         for system in lineup(scenario, BASELINES):
             persuader = build_persuader(resources, system)
-            if system.kind is Kind.BASELINE:  # it reads neither the history nor the order
-                casts.append(YokedCast(entrant_of(system), Examiner(persuader)))
+            if system.kind is Kind.BASELINE:  # none reads the order
+                casts.append(
+                    YokedCast(entrant_of(system), Examiner(persuader, reply_gain=scenario.reply_gain))
+                )
                 continue
             for arm in arms:
                 examiner = Examiner(
-                    persuader, arm["rating"] == "pointwise", scenario.history_gain, scenario.flip
+                    persuader,
+                    arm["rating"] == "pointwise",
+                    scenario.history_gain,
+                    scenario.flip,
+                    scenario.reply_gain,
                 )
                 casts.append(YokedCast(entrant_of(system, arm, arms), examiner))
         return casts
