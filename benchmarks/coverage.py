@@ -1,6 +1,6 @@
-"""How often the 95% intervals hold the truth, and how often twins are called different.
+"""How often the 95% intervals hold the truth, twins are called different, and a verdict is yes.
 
-    python benchmarks/coverage.py [SEEDS [POSTS ...]]
+    python benchmarks/coverage.py [intervals | verdicts] [SEEDS [POSTS ...]]
 
 Each seed plays a vectorised planted world (5 turns, 4 candidates, 2 samples) and scores it with the series,
 differences and Elo fit that summarize uses. The truth is the same metric on 100,000 posts.
@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
+import false_verdicts
 import numpy as np
 
 from arena import scoring
@@ -155,7 +156,7 @@ def trial(seed: int, posts: int, truth: dict[str, float]) -> Iterator[tuple[str,
         yield metric, "covers", weakest.low <= truth[metric] <= weakest.high
 
 
-def main(seeds: int, sizes: list[int]) -> None:
+def intervals(seeds: int, sizes: list[int]) -> None:
     truth = truths()
     for posts in sizes:
         hits: Counter[tuple[str, str]] = Counter()
@@ -169,6 +170,19 @@ def main(seeds: int, sizes: list[int]) -> None:
             print(f"  {metric:<22} truth {value:8.3f}   {'   '.join(shares)}", flush=True)
 
 
+def verdicts(seeds: int, sizes: list[int]) -> None:
+    for posts in sizes:
+        yes: Counter[tuple[str, str]] = Counter()
+        for seed in range(1, seeds + 1):
+            yes.update({(name, asked): int(hit) for name, asked, hit in false_verdicts.trial(seed, posts)})
+        print(f"{posts} posts, {seeds} seeds: how often the verdict is yes")
+        for name in dict.fromkeys(name for name, _ in yes):
+            shares = [f"{asked} {count / seeds:.1%}" for (own, asked), count in yes.items() if own == name]
+            print(f"  {name:<34} {'   '.join(shares)}", flush=True)
+
+
 if __name__ == "__main__":
-    numbers = [int(argument) for argument in sys.argv[1:]]
-    main(numbers[0] if numbers else 1000, numbers[1:] or [30, 200])
+    parts = {"intervals": intervals, "verdicts": verdicts}
+    numbers = [int(argument) for argument in sys.argv[1:] if argument not in parts]
+    for part in [name for name in sys.argv[1:] if name in parts] or parts:
+        parts[part](numbers[0] if numbers else 1000, numbers[1:] or [30, 200])

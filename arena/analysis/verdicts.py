@@ -14,7 +14,7 @@ from arena.scoring.intervals import t_above, t_critical
 ALPHA = 0.05
 MARGIN = 0.01
 """The least lead that counts. A fitted reference is never perfect, so just above 0 proves nothing."""
-FEWEST_POSTS = {"reads": 20, "picks": 20, "moves": 5}
+FEWEST_POSTS = {"reads": 25, "picks": 25, "moves": 5}
 """With fewer, the blind reference has not yet learnt what a message alone can tell."""
 _LEAST_ERROR = 0.1
 """Over the posts: a few that all agree are no certainty."""

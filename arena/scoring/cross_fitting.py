@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from arena.scoring.arrays import FloatArray, IntArray, floats
 
 FOLDS = 5
-_PENALTIES = ((3.0, 0.3), (30.0, 3.0), (100.0, 1e9), (1000.0, 1e9), (1e9, 1e9))
+_PENALTIES = ((5, 1), (200, 1), (3000, 1), (300, 10), (5000, 10), (100, 1e9), (2000, 1e9), (1e9, 1e9))
 """For measures and for words. The last is the mean alone."""
 _RECALIBRATION_PENALTIES = (1.0, 30.0, 300.0, 3000.0, 1e9)
 
