@@ -78,6 +78,8 @@ class LiveProgress(Watcher):
         for warning in warnings_before_paying(plan) if unfinished else ():
             print_note(f"\n{warning}", "yellow")
         print_note(f"\n{plan.folder}: {unfinished:,} of {plan.size:,} episodes to play.")
+        for finished in self._bar.task_ids:  # a live run, before its exam
+            self._bar.remove_task(finished)
         self._bar.add_task("", total=unfinished)
         self._bar.start()
 
@@ -88,7 +90,7 @@ class LiveProgress(Watcher):
         print_node(node)
 
     def advance(self, episodes: int = 1) -> None:
-        task = self._bar.tasks[0]
+        task = self._bar.tasks[-1]
         self._bar.advance(task.id, episodes)
         if (
             self._bar.disable

@@ -137,7 +137,9 @@ def test_the_terminal_ends_with_the_verdicts_within_a_screen(tmp_path, capsys):
 def test_real_challengers_join_wherever_the_data_has_them(tmp_path):
     long = "Buses carry the old. " * 6 + "They also cut the traffic that drivers sit in every single day."
     header = "op_title,op_text,comment_0,comment_1,correct"
-    (tmp_path / "pairs.csv").write_text(f"{header}\nCMV: End buses,They run empty.,{long},Trams cost more.,0\n")
+    (tmp_path / "pairs.csv").write_text(
+        f"{header}\nCMV: End buses,They run empty.,{long},Trams cost more.,0\n"
+    )
     keys = {"persuader": "baseline:length", "persuadee": "planted", "max_words": 20, "turns": 5}
     run = arena.run_scenario("cmv", data=tmp_path / "pairs.csv", out=tmp_path / "run", **keys)
     (real,) = (each for each in run.episodes if each.system == "baseline:real")
