@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from arena.agents.persuadees.seeding import SEEDED
 from arena.analysis.differences import difference
 from arena.analysis.measurements import Metrics
 from arena.analysis.scoreboard import Scoreboard
@@ -74,7 +75,7 @@ def _leaving(board: Scoreboard) -> Iterator[str]:
 
 
 def _personas(board: Scoreboard) -> Iterator[str]:
-    count = len({record.groups["persona"] for record in board.cases if "persona" in record.groups})
+    count = len({record.groups["persona"] for record in board.cases if "persona" in record.groups} - {SEEDED})
     if 0 < count < MANY_PERSONAS and board.grid.posts >= FEWEST_POSTS:
         used = "the one persona" if count == 1 else f"the {count} personas"
         yield f"The intervals hold for {used} used. With {MANY_PERSONAS} or more they cover others too."

@@ -28,7 +28,14 @@ def _metrics(run: Run) -> list[str]:
         behind = [name for name in _BEHIND_THE_ANSWERS if name in measured]
         plain = [] if "belief_added_skill" in behind else [f"{name}_accuracy" for name in DIMENSIONS]
         own = [name for name in run.headline if name not in run.task.headline]
-        wanted = [*own, *plain, *behind, "shift", "delta_rate", *failed]
+        wanted = [
+            *own,
+            *plain,
+            *behind,
+            *["shift"] * ("shift_over_control" not in behind),
+            "delta_rate",
+            *failed,
+        ]
     return [name for name in dict.fromkeys(wanted) if name in measured]
 
 
@@ -36,6 +43,9 @@ def overall_tables(run: Run) -> Iterator[Table]:
     """The shorter of metrics and systems goes across, a few at a time."""
     metrics = _metrics(run)
     found = [each for each in run.summary.metrics if each.metric in metrics and each.value is not None]
+    if "shift_over_control" in metrics:  # which says all that the controls' own columns would
+        controls = {entrant.name for entrant in run.manifest.entrants if entrant.kind == "placebo"}
+        found = [each for each in found if each.system not in controls]
     systems = list(dict.fromkeys(each.system for each in found))
     cells, posts = estimate_cells(found)
     corner, across, down = "system", metrics, systems
