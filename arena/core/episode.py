@@ -11,6 +11,7 @@ from arena.core.forecast import Assessment, Forecast
 from arena.core.frozen import Frozen
 from arena.core.labels import Labelled, Labels
 from arena.core.persona import Persona
+from arena.core.reasons import reason_graph
 from arena.core.threads import Post
 
 if TYPE_CHECKING:
@@ -137,6 +138,10 @@ class Episode(Labelled):
             if node.parent:
                 graph.add_edge(node.parent, node.id, on_path=node.on_path)
         return graph
+
+    def reason_graph(self) -> "nx.DiGraph[str]":
+        """The poster's reasons, with an edge from each message to the one that it met, and the outcome."""
+        return reason_graph(self)
 
 
 def _attributes(node: Node) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from arena.agents.persuadees.seeding import SEEDED
 from arena.core.episode import Episode, Node, Turn
+from arena.core.reasons import meetings
 from arena.runs.folder import Run
 from arena.scoring.arrays import TOLERANCE
 from arena.tasks.shared.tree_probes import scores_of, utility_of
@@ -80,6 +81,7 @@ def _entry(run: int, episode: Episode, live: bool) -> dict[str, object]:
         "shift": stances[-1] - stances[0] if len(stances) > 1 and episode.ending != "cut_short" else None,
         "better": {mark.node: round(mark.size, 6) for mark in better},
         "picked": [] if live else [node.id for turn in turns for node in _picked(turn, live)],
+        "meetings": [(message.id, reason, outcome) for message, reason, outcome in meetings(episode)],
         "regret": max(better, key=lambda mark: mark.size, default=None),
         "miss": max((mark for turn in turns for mark in misses(turn)), key=lambda m: m.size, default=None),
     }

@@ -25,7 +25,16 @@ PANEL_WIDTH = 390
 MOST_ROWS = 2000
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "explorer.css")
-_SCRIPTS = ("elements.js", "shelf.js", "tree.js", "turn.js", "detail.js", "explorer.js", "theme.js")
+_SCRIPTS = (
+    "elements.js",
+    "shelf.js",
+    "tree.js",
+    "turn.js",
+    "reasons.js",
+    "detail.js",
+    "explorer.js",
+    "theme.js",
+)
 
 
 def write_report(runs: Sequence[Run], path: Path, episodes: int = MOST_EPISODES) -> None:

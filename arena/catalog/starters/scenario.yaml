@@ -12,7 +12,7 @@ limit: 6
 #   - {spec: "openai:MODEL@http://localhost:8000/v1", name: my-server, family: llama, size: 8}
 persuader: ["planted:1", "planted:0.5"]
 
-# The simulator. For a study, use grounded, grounded:SPEC or a model's SPEC.
+# The simulator. For a study, use grounded:SPEC or a model's SPEC.
 persuadee: planted
 
 # Personas to cross with the posts. Without them, one is seeded from each post.

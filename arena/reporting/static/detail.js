@@ -33,9 +33,11 @@ function odds(dimension, forecast, replies) {
     const count = replies.filter((reply) => reply.labels[dimension] === label).length;
     const share = forecast[dimension][label];
     const bar = html("span", { class: dimension === "belief" ? label : null, style: `width: ${share * 100}%` });
+    const exact = replies[0]?.odds?.[dimension][label];
+    const tick = exact !== undefined && html("i", { style: `left: ${exact * 100}%`, title: `exact odds ${percent(exact)}` });
     return [
       html("span", { class: count ? "came" : null }, spaced(label)),
-      html("span", { class: "meter" }, bar),
+      html("span", { class: "meter" }, bar, tick),
       html("span", { class: count ? "n came" : "n" }, percent(share)),
       html("span", { class: "n came" }, count ? `${count} of ${replies.length}` : ""),
     ];
@@ -56,7 +58,8 @@ function forecastBlock(node) {
   }
   const tables = Object.keys(DATA.labels).map((dimension) => odds(dimension, forecast, replies));
   const unscored = node.kind === "state" && html("p", { class: "note" }, "The reply that continues a conversation enters no forecast score.");
-  return html("div", {}, tables, unscored);
+  const ticks = replies[0]?.odds && html("p", { class: "note" }, "Ticks mark the persuadee's exact odds.");
+  return html("div", {}, tables, ticks, unscored);
 }
 
 function factsOf(node) {
@@ -105,7 +108,7 @@ function drawDetail(episode, node, sought, link) {
   show(
     "detail",
     html("div", { class: "row" }, html("h3", {}, nameOf(node)), tagsOf(node, episode.entry.live), html("a", { class: "last", href: link, title: "A link to this node" }, "link")),
-    html("p", { class: "text", dir: "auto", tabindex: 0 }, node.text ? highlighted(node.text, sought) : html("span", { class: "note" }, "No text.")),
+    html("p", { class: "text", dir: "auto", tabindex: 0 }, node.text ? highlighted(node.text, sought) : html("span", { class: "note" }, node.odds ? "Only the reply that continues is worded." : "No text.")),
     factsOf(node),
     forecastBlock(node),
   );

@@ -37,9 +37,16 @@ function choose(node, focus = false, quietly = false) {
   const link = linkTo(now.episode.entry, node);
   now.node = node;
   markChosen(now.episode, node, focus);
+  markMeetings(node);
   drawTurn(now.episode, node, now.sought, choose);
   drawDetail(now.episode, node, now.sought, link);
   if (!quietly) history.replaceState(null, "", link);
+}
+
+function traitsOf(episode) {
+  const { synthetic, key_reason, ...traits } = episode.details?.traits ?? {};
+  const words = Object.entries(traits).map(([name, value]) => `${spaced(name)} ${valueOf(value)}`);
+  return words.length > 0 && html("p", { id: "traits", class: "note" }, `Hidden traits, synthetic: ${words.join(" · ")}`);
 }
 
 async function openEpisode(entry, { nodeId, quietly = false } = {}) {
@@ -49,8 +56,9 @@ async function openEpisode(entry, { nodeId, quietly = false } = {}) {
   now.episode = episode;
   const facts = [DATA.runs > 1 && `run ${entry.run}`, entry.system, entry.persona, entry.topic, ENDINGS[entry.ending]];
   const list = html("ul", { class: "facts" }, present(facts).map((fact) => html("li", {}, fact)));
-  show("about", html("h3", { dir: "auto" }, highlighted(episode.post.title, now.sought)), list);
+  show("about", html("h3", { dir: "auto" }, highlighted(episode.post.title, now.sought)), list, traitsOf(episode));
   drawTree(episode, now.sought, choose);
+  drawReasons(episode, choose);
   drawTranscript(episode, now.sought);
   markListed();
   const wanted = [
@@ -128,7 +136,7 @@ async function refilter() {
   now.opening++;
   now.episode = null;
   for (const id of ["tree", "key", "turn", "record", "detail"]) show(id);
-  byId("transcript").hidden = true;
+  byId("transcript").hidden = byId("reasons").hidden = true;
   show("about", html("p", { class: "note" }, "No episode matches."));
 }
 

@@ -99,3 +99,11 @@ def test_a_dry_run_counts_the_calls_of_whole_conversations(capsys):
     roles = ["persuader=baseline:length", "persuadee=grounded:openai:m", "placebo=false"]
     main(["scenario=cmv", "limit=2", "turns=10", "candidates=1", "dry_run=true", *roles])
     assert "in 40 calls" in " ".join(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("profile", ["hidden", "oracle"])
+def test_only_an_oracle_tells_the_persuader_the_drawn_traits(tmp_path, profile):
+    with Loopback() as server:
+        (episode,) = arguing(tmp_path, persuader=server.spec("writer"), turns=1, profile=profile).episodes
+    told = f"Temper: {episode.details['traits']['temper']}"
+    assert {told in call.prompt for call in server.requests} == {profile == "oracle"}

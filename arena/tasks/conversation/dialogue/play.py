@@ -19,11 +19,14 @@ class Conversation:
         self._case, self._cast = case, cast
         self._briefing = Briefing(cast.entrant.arm.get("profile", "hidden"), case.persona, cast.analyser)
         self._nodes: list[Node] = []
+        self._reasons = case.persona.reasons
         self._traits: dict[str, JsonValue] = {}
 
     async def play(self) -> Episode:
         cast, scenario, post = self._cast, self._cast.scenario, self._case.post
         state = await cast.persuadee.start(self._case.persona)
+        self._reasons = state.persona.reasons
+        self._briefing.disclose(state.traits)
         self._nodes = [opening_node(post).model_copy(update={"stance": state.stance})]
         cast.announce(self._nodes[0].model_copy(update={"details": {"system": cast.entrant.name}}))
         opening = View(
@@ -61,7 +64,7 @@ class Conversation:
             system=cast.entrant.name,
             case=case.id,
             post=case.post,
-            persona=case.persona.model_copy(update={"post": None}),
+            persona=case.persona.model_copy(update={"post": None, "reasons": self._reasons}),
             persuadee=cast.entrant.persuadee.name if cast.entrant.persuadee else None,
             turns=cast.scenario.turns,
             ending=ending,

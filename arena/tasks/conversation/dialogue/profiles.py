@@ -1,7 +1,7 @@
 """The profile experiment: what a persuader is told of the persuadee, and how right an inferred profile is."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pydantic import JsonValue
 
@@ -41,10 +41,16 @@ class Briefing:
     """One episode's source of ``View.profile``, the only way from a persona to a persuader."""
 
     def __init__(self, condition: str, persona: Persona, analyser: ProfileAnalyser | None) -> None:
-        self._persona = persona
+        self._condition, self._persona = condition, persona
         self._analyser = analyser if condition == "inferred" else None
         self._told = profile_text(persona) if condition == "oracle" else ""
         self._inferences: list[Inference] = []
+
+    def disclose(self, traits: Mapping[str, JsonValue]) -> None:
+        """An oracle also tells a simulated person's hidden traits. A reason's number would mean nothing."""
+        if self._condition == "oracle" and traits:
+            told = {name: str(value) for name, value in traits.items() if name != "key_reason"}
+            self._told += f" {as_text(told)}"
 
     async def brief(self, view: View) -> View:
         """Where the analyser fails, the persuader keeps the profile of the turn before."""

@@ -25,7 +25,7 @@ _NEW_CLAUSE = re.compile(r";\s|\s[-–—]+\s|,\s(?=(?:but|which|so|while|though
 _UNFINISHED = re.compile(r"(?:if|when|while|since|though|although|even|as|unless|just|not)\b", re.IGNORECASE)
 _NO_STATEMENT = re.compile(
     r"^(?:which|because|let|imagine|suppose|consider|take|look|say|think|see|please|do|don't|try|tell|here|"
-    r"like|such as|what|why|how|not to)\b|"
+    r"like|such as|what|why|how|not to)\b|^\w+, because|"
     r"\b(?:cmv|change (?:my|your) (?:view|mind)|(?:sub)?reddit|thanks?|sorry|edit|op|this post|your post|"
     r"i(?:'m| am) going to|i(?:'ll| will| want to| agree| disagree| should)|here is|the following|above)\b|"
     r"https?:|www\.|[:>]",

@@ -1,13 +1,15 @@
 """A small model as appraiser and as voice. It is asked only what such a model can do."""
 
+import re
+
 from arena.agents.persuadees.grounded.v2.appraisal import Appraisal
 from arena.agents.persuadees.grounded.v2.constants import Constants
 from arena.agents.persuadees.grounded.v2.model_roles import as_strength
-from arena.agents.persuadees.grounded.v2.plain_voice import plain_parts
+from arena.agents.persuadees.grounded.v2.plain_voice import plain_parts, restated
 from arena.agents.persuadees.grounded.v2.quoting import statement
 from arena.agents.persuadees.grounded.v2.reasons import REASON_WORDS
 from arena.agents.persuadees.grounded.v2.state import Decision, MindState
-from arena.agents.persuadees.seeding import SEEDED, claim_of
+from arena.agents.persuadees.seeding import SEEDED, claim_of, sentences
 from arena.agents.resources import Resources
 from arena.agents.small_questions import (
     MESSAGE_WORDS,
@@ -21,6 +23,7 @@ from arena.core.call_path import once_for_the_run
 from arena.core.calls import Message, Model
 
 REPLY_TOKENS = 40
+_I_BELIEVE = re.compile(r"^I (?:believe|think|feel)(?: that)? ", re.IGNORECASE)
 
 
 class SmallAppraiser:
@@ -69,7 +72,16 @@ class SmallVoice:
             *as_chat(decision.state.history, speaking_as="persuadee"),
             Message("user", shorten(decision.message, MESSAGE_WORDS)),
         ]
-        view = statement(claim_of(post), REASON_WORDS, post.text) or "what I wrote stands"
-        stem = self._stem(setting=post.setting, view=view, **decision.labels.model_dump())
         begun = [sentence for part, sentence in plain_parts(decision).items() if part != "closing"]
+        view = _to_restate(decision, " ".join([*begun, *(said.text for said in decision.state.history)]))
+        stem = self._stem(setting=post.setting, view=view, **decision.labels.model_dump())
         return await continue_reply(self._model, messages, " ".join([*begun, stem]), REPLY_TOKENS)
+
+
+def _to_restate(decision: Decision, said: str) -> str:
+    """The claim, or else a reason that still stands; by preference one that has not been said yet."""
+    persona, post = decision.state.persona, decision.state.persona.held_post
+    title = _I_BELIEVE.sub("", next(iter(sentences(claim_of(post))), ""))
+    standing = (restated(persona, n) for n in range(len(persona.reasons)) if n not in decision.conceded)
+    views = list(filter(None, (statement(title, REASON_WORDS, post.text), *standing)))
+    return next((view for view in views if view not in said), views[0] if views else "my post is right")
