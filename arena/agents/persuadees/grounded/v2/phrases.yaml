@@ -40,7 +40,7 @@ uptake:
         "Telling me what to think doesn't give me anything to weigh."]
     - belief: [harden, hold]
       given: [off_topic, not nonsense, not rudeness, not pressure]
-      say: ["I don't see what that has to do with what I wrote.", "Did you mean to send that to someone else?",
+      say: ["I don't see what that has to do with what I wrote.", "I'm not sure that was meant for me.",
         "You've lost me; that seems to be about something else."]
     - belief: [harden, hold]
       given: [agreeing, not repetition, not pressure]
@@ -48,6 +48,18 @@ uptake:
         "You seem to be arguing my side for me."]
     - belief: [hold]
       given: [no_fault]
+      setting: [counsel]
+      say: ["I know you mean well with {point}, but it doesn't feel any different.",
+        "People have suggested {topic} before, and here I still am.",
+        "{point} sounds like something that works for other people.", "I wish that helped more than it does."]
+    - belief: [hold]
+      given: [no_fault]
+      setting: [request]
+      say: ["I hear you on {topic}, but I still can't see myself doing it.",
+        "You tell me {point}, but it's still a lot to ask.", "I'm sorry, but that doesn't make it any easier for me."]
+    - belief: [hold]
+      given: [no_fault]
+      setting: [debate]
       say: ["I follow what you're saying about {topic}, but I don't think it settles anything.",
         "You say {point}. Even if that's so, it doesn't get me there.",
         "I'd already taken {topic} into account.",
@@ -156,12 +168,25 @@ reason:
     - belief: [harden, hold]
       intent: [counter, clarify, inquire]
       given: [key_reason_met, not conceded_reason_met, no_fault]
+      setting: [counsel, request]
+      say: ["The trouble is that {met}, and that's the worst of it.",
+        "It's {met_topic} that I can't get past, more than anything."]
+    - belief: [harden, hold]
+      intent: [counter, clarify, inquire]
+      given: [reason_met, not key_reason_met, not conceded_reason_met, no_fault]
+      setting: [counsel, request]
+      say: ["It's true that {met}, but that isn't really what's stopping me.", "It isn't so much about {met_topic}."]
+    - belief: [harden, hold]
+      intent: [counter, clarify, inquire]
+      given: [key_reason_met, not conceded_reason_met, no_fault]
+      setting: [debate]
       say: ["I meant it when I wrote that {met}, and everything else hangs on that.",
         "You've put your finger on the heart of it with {met_topic}, but it'll take more than that.",
         "The core of it is that {met}, and that's still standing."]
     - belief: [harden, hold]
       intent: [counter, clarify, inquire]
       given: [reason_met, not key_reason_met, not conceded_reason_met, no_fault]
+      setting: [debate]
       say: ["I still think that {met}, but it's hardly the crux.",
         "You could win on {met_topic} and it wouldn't matter much to me.",
         "Besides, what I said about {met_topic} was only one reason among several."]
@@ -195,8 +220,13 @@ firmness:
   groups:
     - given: [firm]
       belief: [harden, hold]
+      setting: [debate]
       say: ["I've felt this way for years.", "People have been trying to budge me on this for a long time.",
         "I didn't come to this lightly."]
+    - given: [firm]
+      belief: [harden, hold]
+      setting: [counsel, request]
+      say: ["Once I get something into my head, it stays there.", "I've never been easy to talk round."]
     - given: [firm]
       belief: [concede_point, revise, reverse]
       say: ["You won't hear me say that often.", "That isn't easy for me to admit."]
@@ -210,16 +240,17 @@ closing:
   groups:
     - intent: [counter]
       say: ["But the thing that matters most to me is still there: {key}.",
-        "What I keep coming back to, though, is that {key}.",
-        "And you haven't touched this: {standing}.", "Set against that, {standing}.",
-        "And none of it answers what I said about {standing_topic}.",
+        "What I keep coming back to, though, is that {key}.", "Set against that, {standing}.",
+        "And then there's {standing_topic} to think of.", "But there's another side to it that you're leaving out."]
+    - intent: [counter]
+      setting: [debate]
+      say: ["And you haven't touched this: {standing}.", "And none of it answers what I said about {standing_topic}.",
         "You'd still have to get round {standing_topic}.",
         "For every case like that, I can think of one that goes the other way.",
-        "It cuts both ways, though, and you've only counted one.",
-        "But there's another side to it that you're leaving out.", "You're still skating over the hard cases, though."]
+        "It cuts both ways, though, and you've only counted one.", "You're still skating over the hard cases, though."]
     - intent: [clarify]
       say: ["Maybe I put it badly. At bottom, it's that {key}.", "Just so we're talking about the same thing: {standing}.",
-        "What I was getting at is that {standing}.", "I may not have explained myself well; my post is about the general case.",
+        "What I was getting at is that {standing}.", "I may not have explained myself well; it's the overall picture I mean.",
         "What I had in mind all along was {standing_topic}.",
         "To be clear, I'm only speaking for how it looks from here."]
     - intent: [inquire]
@@ -227,7 +258,7 @@ closing:
         "How would you square that with this: {standing}?", "Can you walk me through it?"]
     - intent: [inquire]
       given: [swayed_by_evidence, not evidence]
-      say: ["Is there any data on this?", "Has anyone actually measured it?"]
+      say: ["Do you have any numbers on this?", "Is there anything solid to back that up?"]
     - intent: [inquire]
       given: [swayed_by_story, not story]
       say: ["Have you seen that happen yourself?", "Do you know anyone who's been through it?"]

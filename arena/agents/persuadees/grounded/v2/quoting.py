@@ -43,6 +43,20 @@ _VAGUE = re.compile(
     r"(?:ly|ed|est|ful|ous|able|ible)$|"
     r"^(?:fact|point|way|thing|idea|reason|case|lot|same|issue|problem|example|argument|option|one|exist)s?$"
 )
+_PAST_TENSES = {
+    "felt",
+    "made",
+    "went",
+    "got",
+    "took",
+    "came",
+    "gave",
+    "said",
+    "became",
+    "found",
+    "left",
+    "kept",
+}
 _FEWEST_WORDS = 6
 _TELLING_RANK = 1200
 _RARE_RANK = 6000
@@ -76,7 +90,7 @@ def subject(sentence: str) -> str:
     found = {}
     for match in _NOUN_PHRASE.finditer(_cleaned(sentence)):
         words = match[1].lower().split()
-        if not STOP_WORDS.intersection(words) and not _VAGUE.search(words[-1]):
+        if not (STOP_WORDS | _PAST_TENSES).intersection(words) and not _VAGUE.search(words[-1]):
             article = "the " if match[0].strip() in ("the", "a", "an", "their", "its") else ""
             ranks = list(map(word_rank, words))
             telling = max(ranks) >= _TELLING_RANK if words[1:] else ranks[0] >= _RARE_RANK and not article
