@@ -22,7 +22,7 @@ from arena.tasks.protocol import Case, Cases
 SAMPLE_POSTS = Path(__file__).with_name("sample_posts.yaml")
 NO_PROFILE = (
     "A persona that is seeded from its post holds little that the post does not show, so a profile can add "
-    "little. Give personas=all for a profile experiment."
+    "little beyond the traits that grounded draws. Give personas=all for a profile experiment."
 )
 
 
