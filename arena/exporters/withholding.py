@@ -43,9 +43,17 @@ def without_text(episode: Episode) -> Episode:
                     verdict.model_dump(include={"judge", "model", "node", "scores", "status"})
                     for verdict in episode.verdicts
                 ],
-                "details": _numbers(episode.details),
+                "details": _numbers(episode.details) | _traits(episode),
             }
         )
+
+
+def _traits(episode: Episode) -> dict[str, JsonValue]:
+    """Drawn traits are single terms, which quote nobody."""
+    if not isinstance(traits := episode.details.get("traits"), dict):
+        return {}
+    terms = {k: v for k, v in traits.items() if isinstance(v, str) and re.fullmatch(r"[a-z+]{1,60}", v)}
+    return {"traits": {name: terms.get(name, value) for name, value in _numbers(traits).items()}}
 
 
 def _bare(node: Node) -> dict[str, object]:

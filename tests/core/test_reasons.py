@@ -1,6 +1,7 @@
 import pytest
 
 import arena
+from arena.exporters.withholding import without_text
 from tests.support.reason_runs import arguing
 
 pytestmark = pytest.mark.embedded
@@ -29,3 +30,14 @@ def test_the_reason_graph_follows_each_reason_through_the_conversation(tmp_path)
 def test_a_persuadee_that_records_no_reasons_has_an_empty_graph(tmp_path):
     run = arena.run_scenario("planted", persuader="planted", limit=1, turns=1, placebo=False, out=tmp_path)
     assert len(run.episodes[0].reason_graph()) == 0
+
+
+def test_without_its_text_an_episode_keeps_its_traits_its_odds_and_the_edges_of_its_reasons(tmp_path):
+    (whole,) = arguing(tmp_path).episodes
+    bare = without_text(whole)
+    assert bare.details["traits"] == whole.details["traits"]
+    assert [node.odds for node in bare.nodes] == [node.odds for node in whole.nodes]
+    kept, every = (
+        {edge for edge in each.reason_graph().edges if edge[1] != "view"} for each in (bare, whole)
+    )
+    assert kept == every != set()
