@@ -15,7 +15,7 @@ from arena.llm.prices import Price
 FILE_NAME = "calls.sqlite"
 MOUNTS = Path("/proc/self/mounts")
 TABLE_NAMES = ("texts", "batches", "batched", "calls")
-MOST_REMEMBERED = 10_000
+MOST_REMEMBERED = 2000
 UNSETTLED = ("transport_error", "budget")
 SETTLED = f"status NOT IN {UNSETTLED}"
 """The calls that a resumed run does not make again."""

@@ -87,7 +87,7 @@ def entry_for(line: Backend, role: str, request: Request) -> tuple[PlannedCall, 
     return PlannedCall(key, path, role, line.spec, asked, texts), int(luck[:8], 16) >> 1
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _text_id(text: str) -> str:
     return text_hash(text)[:20]
 

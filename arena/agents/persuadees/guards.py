@@ -29,7 +29,7 @@ def _runs(text: str, length: int) -> set[tuple[str, ...]]:
     return set(zip(*(words[offset:] for offset in range(length)), strict=False))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _flat(text: str) -> str:
     return " ".join(text.lower().split())
 

@@ -14,7 +14,7 @@ SHORTEST_PREFIX = 2048
 """In characters. No model caches less than 512 tokens."""
 WARM_SECONDS = 240
 """Anthropic keeps a prefix for five minutes."""
-MOST_REMEMBERED = 4096
+MOST_REMEMBERED = 2048
 
 
 class Primer:
