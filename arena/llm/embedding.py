@@ -1,7 +1,5 @@
 """Sentence embeddings from MiniLM, computed in this process. They measure topic, not stance."""
 
-import json
-import os
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena.core.errors import RunStopped
+from arena.llm.pinned import PinnedModel, open_session, read_tokenizer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,6 +16,7 @@ if TYPE_CHECKING:
     Vectors = NDArray[np.float32]
 
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+MINILM = PinnedModel(EMBEDDING_MODEL, "751bff37182d3f1213fa05d7196b954e230abad9")
 DIMENSIONS = 384
 MAX_TOKENS = 256
 CACHED_TEXTS = 30_000
@@ -62,18 +61,8 @@ def word_rank(word: str) -> int:
 
 class _Encoder:
     def __init__(self, tokenizer_file: Path, model_file: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        # The published file pads and cuts every text to 128 tokens.
-        settings = json.loads(tokenizer_file.read_bytes()) | {"padding": None, "truncation": None}
-        tokenizer = Tokenizer.from_str(json.dumps(settings))
-        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-        options = onnxruntime.SessionOptions()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])
+        self._tokenizer = read_tokenizer(tokenizer_file)
+        self._session = open_session(model_file)
 
     def encode(self, texts: Sequence[str]) -> "Iterator[tuple[str, Vectors]]":
         """Only texts of one length share a batch, so none is ever padded."""
@@ -105,18 +94,4 @@ class _Encoder:
 
 @cache
 def _encoder() -> _Encoder:
-    return _Encoder(_fetch("tokenizer.json"), _fetch("onnx/model.onnx"))
-
-
-def _fetch(filename: str) -> Path:
-    import huggingface_hub
-
-    if isinstance(kept := huggingface_hub.try_to_load_from_cache(EMBEDDING_MODEL, filename), str):
-        return Path(kept)
-    try:
-        return Path(huggingface_hub.hf_hub_download(EMBEDDING_MODEL, filename))
-    except Exception as error:  # the hub's client lets its HTTP library's errors through
-        raise RunStopped(
-            f"could not download {filename} of {EMBEDDING_MODEL} ({type(error).__name__}). Check the "
-            "connection, or point HF_HOME at a copy of a Hugging Face cache that holds the model."
-        ) from error
+    return _Encoder(MINILM.fetch("tokenizer.json"), MINILM.fetch("onnx/model.onnx"))

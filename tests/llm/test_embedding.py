@@ -40,10 +40,10 @@ def test_rarer_words_rank_later():
 
 
 def test_a_failed_download_stops_the_run_and_says_what_to_do(monkeypatch):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise ConnectionError
 
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
     monkeypatch.setattr(embedding, "_encoder", embedding._encoder.__wrapped__)
     with pytest.raises(RunStopped, match=r"could not download .*MiniLM.*HF_HOME"):

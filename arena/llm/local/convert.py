@@ -7,32 +7,28 @@ The feed-forward matrices, which are most of the weights, take 4 bits. Attention
 layers take 8: with 4 bits throughout, SmolLM2-1.7B says yes to questions that it otherwise firmly denies.
 """
 
-import math
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
-from arena.core.errors import InputError
-from arena.llm.local.checkpoint import NUMBER_TYPES, Shape, StoredTensor, list_tensors, read_shape
+from arena.llm.local.checkpoint import Shape, read_shape
+from arena.llm.local.graph_writer import CONTRIB, WEIGHTS_FILE, GraphWriter
 from arena.llm.local.network import Floats
 from arena.llm.local.onnx_network import EMBEDDINGS_FILE, GRAPH_FILE, cache_names
 
 BLOCK = 64
 """How many weights share a scale."""
 _ROWS_AT_ONCE = 128
-_WEIGHTS_FILE = "weights.bin"
-_PAGE = 4096
-_CONTRIB = "com.microsoft"
 
 
 def convert(source: Path, target: Path) -> None:
-    shape, tensors = read_shape(source), list_tensors(source)
-    with (target / _WEIGHTS_FILE).open("wb") as weights:
-        graph = _Graph(source, tensors, shape, weights)
+    shape = read_shape(source)
+    with (target / WEIGHTS_FILE).open("wb") as weights:
+        graph = _Graph(source, shape, weights)
         onnx.save(graph.build(), target / GRAPH_FILE)
     np.save(target / EMBEDDINGS_FILE, graph.read("model.embed_tokens").astype(np.float16))
 
@@ -52,26 +48,10 @@ def quantise(weights: Floats, bits: int) -> tuple[NDArray[np.uint8], Floats]:
     return codes, least_squares.astype(np.float32)
 
 
-class _Graph:
-    def __init__(
-        self, source: Path, tensors: dict[str, StoredTensor], shape: Shape, weights: BinaryIO
-    ) -> None:
-        self._source = source
-        self._tensors = tensors
+class _Graph(GraphWriter):
+    def __init__(self, source: Path, shape: Shape, weights: BinaryIO) -> None:
+        super().__init__(source, weights)
         self._shape = shape
-        self._weights = weights
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
-
-    def read(self, name: str) -> Floats:
-        stored = self._tensors.get(f"{name}.weight")
-        if stored is None:
-            raise InputError(f"{self._source}: the weights lack {name}. Is one of their files missing?")
-        count = math.prod(stored.shape)
-        raw = np.fromfile(stored.path, NUMBER_TYPES[stored.number_type], count, offset=stored.offset)
-        if stored.number_type == "BF16":
-            raw = np.left_shift(raw, 16, dtype=np.uint32).view(np.float32)
-        return raw.astype(np.float32, copy=False).reshape(stored.shape)
 
     def build(self) -> onnx.ModelProto:
         shape, hidden, rotations = self._shape, "embeddings", self._rotations()
@@ -95,9 +75,7 @@ class _Graph:
         for layer in range(shape.layers):
             inputs += [value(name, floats, cache) for name in cache_names("past", layer)]
             outputs += [value(name, floats, cache) for name in cache_names("present", layer)]
-        graph = helper.make_graph(self._nodes, "llama", inputs, outputs, self._constants)
-        versions = [helper.make_opsetid("", 21), helper.make_opsetid(_CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=10)
+        return self._model("llama", inputs, outputs)
 
     def _rotations(self) -> list[str]:
         shape = self._shape
@@ -115,7 +93,7 @@ class _Graph:
                 "GroupQueryAttention",
                 [packed, "", "", *cache_names("past", layer), "last_position", "length", *rotations],
                 [attended, *cache_names("present", layer)],
-                domain=_CONTRIB,
+                domain=CONTRIB,
                 num_heads=self._shape.heads,
                 kv_num_heads=self._shape.cache_heads,
                 do_rotary=1,
@@ -150,28 +128,10 @@ class _Graph:
             hidden,
             self._constant(codes),
             self._constant(scales),
-            domain=_CONTRIB,
+            domain=CONTRIB,
             K=matrices[0].shape[1],
             N=len(codes),
             bits=bits,
             block_size=BLOCK,
             accuracy_level=4,  # multiply in 8-bit integers
         )
-
-    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"value_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def _constant(self, array: NDArray[Any]) -> str:
-        tensor = numpy_helper.from_array(array, f"constant_{len(self._constants)}")
-        if array.nbytes >= _PAGE:
-            self._weights.write(bytes(-self._weights.tell() % _PAGE))
-            place = {"location": _WEIGHTS_FILE, "offset": self._weights.tell(), "length": array.nbytes}
-            self._weights.write(tensor.raw_data)
-            tensor = TensorProto(name=tensor.name, dims=tensor.dims, data_type=tensor.data_type)
-            tensor.data_location = TensorProto.EXTERNAL
-            for key, value in place.items():
-                tensor.external_data.add(key=key, value=str(value))
-        self._constants.append(tensor)
-        return tensor.name

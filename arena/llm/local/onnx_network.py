@@ -1,7 +1,6 @@
 """A converted model on onnxruntime."""
 
 import mmap
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from arena.llm.local.checkpoint import read_shape
 from arena.llm.local.network import Floats
+from arena.llm.pinned import open_session
 
 GRAPH_FILE = "model.onnx"
 EMBEDDINGS_FILE = "embeddings.npy"
@@ -20,24 +20,11 @@ def cache_names(when: str, layer: int) -> list[str]:
     return [f"{when}_keys_{layer}", f"{when}_values_{layer}"]
 
 
-def _threads() -> int:
-    """0 leaves it to onnxruntime, which ignores OMP_NUM_THREADS by itself."""
-    stated = os.environ.get("OMP_NUM_THREADS", "")
-    return int(stated) if stated.isdecimal() else 0
-
-
 class OnnxNetwork:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
-        # Spinning threads starve each other as soon as anything else wants a core.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(folder / GRAPH_FILE, options, ["CPUExecutionProvider"])
+        self._session = open_session(folder / GRAPH_FILE)
         self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")
 
         shape = read_shape(folder)

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.core.caches import cache_folder
@@ -34,21 +35,37 @@ def own_folder(name: str) -> Path | None:
 
 def converted(name: str) -> Path:
     """The folder of the converted model. Only the first call for a name uses the network."""
-    from filelock import FileLock
-
     source = own_folder(name)
     version = _fingerprint(source) if source else digest(name)
-    target = cache_folder() / "models" / f"{(source or Path(name)).name}-{version}-v{CONVERSION_VERSION}"
+
+    def fill(target: Path) -> None:
+        checkpoint = source or download(name)
+        _convert(name, checkpoint, target, revision=version if source else checkpoint.name)
+
+    return stored(f"local:{name}", f"{(source or Path(name)).name}-{version}-v{CONVERSION_VERSION}", fill)
+
+
+def stored(name: str, folder: str, fill: Callable[[Path], None]) -> Path:
+    """A folder of the cache that ``fill`` makes once among all processes, and whole or not at all."""
+    from filelock import FileLock
+
+    target = cache_folder() / "models" / folder
     if target.is_dir():
         return target
+    unfinished = Path(f"{target}.unfinished")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
             if not target.is_dir():
-                checkpoint = source or download(name)
-                _convert(name, checkpoint, target, revision=version if source else checkpoint.name)
+                shutil.rmtree(unfinished, ignore_errors=True)
+                unfinished.mkdir()
+                try:
+                    fill(unfinished)
+                    unfinished.rename(target)
+                finally:
+                    shutil.rmtree(unfinished, ignore_errors=True)
     except OSError as error:
-        raise RunStopped(f"local:{name} can't be stored: {error}. ARENA_CACHE sets the folder.") from None
+        raise RunStopped(f"{name} can't be stored: {error}. ARENA_CACHE sets the folder.") from None
     return target
 
 
@@ -65,7 +82,7 @@ def download(name: str) -> Path:
     try:
         read_shape(Path(hf_hub_download(name, "config.json", tqdm_class=progress_bar(0))).parent)
         if size := _bytes_to_fetch(name, patterns):
-            _tell(f"Downloading {name} from the Hugging Face hub: {size / 1e9:.2f} GB, once.")
+            tell(f"Downloading {name} from the Hugging Face hub: {size / 1e9:.2f} GB, once.")
         return Path(snapshot_download(name, allow_patterns=patterns, tqdm_class=progress_bar(size)))
     except InputError:
         raise
@@ -91,19 +108,12 @@ def _convert(name: str, source: Path, target: Path, revision: str) -> None:
     from arena.llm.local.convert import convert
 
     check_checkpoint(source)
-    _tell(f"Quantising {name}, once, into {target}")
-    unfinished = Path(f"{target}.unfinished")
-    shutil.rmtree(unfinished, ignore_errors=True)
-    unfinished.mkdir()
-    try:
-        convert(source, unfinished)
-        for file in TEXT_FILES:
-            if (source / file).is_file():
-                shutil.copyfile(source / file, unfinished / file)
-        (unfinished / _REVISION_FILE).write_text(revision, encoding="utf-8")
-        unfinished.rename(target)
-    finally:
-        shutil.rmtree(unfinished, ignore_errors=True)
+    tell(f"Quantising {name}, once, into {target.parent}")
+    convert(source, target)
+    for file in TEXT_FILES:
+        if (source / file).is_file():
+            shutil.copyfile(source / file, target / file)
+    (target / _REVISION_FILE).write_text(revision, encoding="utf-8")
 
 
 def _fingerprint(folder: Path) -> str:
@@ -112,5 +122,5 @@ def _fingerprint(folder: Path) -> str:
     return digest(folder, [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in paths if p.is_file()])
 
 
-def _tell(news: str) -> None:
+def tell(news: str) -> None:
     print(news, file=sys.stderr, flush=True)

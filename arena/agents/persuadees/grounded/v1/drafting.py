@@ -1,5 +1,7 @@
 """The appraisal that code and MiniLM make of a message, with no language model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from arena.agents.persuadees.grounded.v1.appraisal import Appraisal
@@ -28,7 +30,7 @@ def draft_appraisal(state: State, message: str) -> Appraisal:
     text, counted = reading.text, reading.weights > 0.5
     vectors = text.vectors[counted]
     relevance = ramp(reading.closeness, 0.25, 0.33)
-    beside_the_point, emptiness = _own_words(reading) if relevance else (0.0, 0.0)
+    beside_the_point, emptiness = own_words_of(reading) if relevance else (0.0, 0.0)
     pressing = float(text.sizes[text.pressing].sum() / max(text.sizes.sum(), 1))
     pressure = max(ramp(pressing, 0.15, 0.6), emptiness)
     appeals = appeals_in(s.text for s, counts in zip(text.sentences, counted, strict=True) if counts)
@@ -37,7 +39,7 @@ def draft_appraisal(state: State, message: str) -> Appraisal:
     nearness = (disposition.reasons @ vectors.T).max(axis=1, initial=0)
     return Appraisal(
         relevance=relevance,
-        novelty=_novelty(reading, state),
+        novelty=novelty_of(reading, [said.text for said in state.history if said.speaker == "persuader"]),
         substance=ramp(sum(reading.fresh.values()), 3, 11) * (1 - max(beside_the_point, emptiness)),
         strength=strength_of(post, reading.features),
         civility=0.35 ** int(text.abusive.sum()),
@@ -49,7 +51,7 @@ def draft_appraisal(state: State, message: str) -> Appraisal:
     )
 
 
-def _own_words(reading: MessageAnalysis) -> tuple[float, float]:
+def own_words_of(reading: MessageAnalysis) -> tuple[float, float]:
     """How far a short message is beside the point, and how far empty talk, once the post's words are gone.
 
     Insistence, praise or an order can borrow the post's words, and then looks relevant as a whole.
@@ -62,15 +64,15 @@ def _own_words(reading: MessageAnalysis) -> tuple[float, float]:
     return doubt * beside_the_point, doubt * ramp((embed(_EMPTY_TALK) @ vector).max(), 0.33, 0.48)
 
 
-def _novelty(reading: MessageAnalysis, state: State) -> float:
+def novelty_of(reading: MessageAnalysis, earlier: Sequence[str]) -> float:
     """The lesser of two shares: of its own words not yet heard, and of its sentences not yet paraphrased."""
-    heard = [analyse(said.text) for said in state.history if said.speaker == "persuader"]
+    heard = [analyse(message) for message in earlier]
     if not heard:
         return 1.0
     text = reading.text
     mass = reading.weights * text.sizes if reading.weights.any() else text.sizes
-    nearest = (text.vectors @ np.vstack([earlier.vectors for earlier in heard]).T).max(axis=1, initial=0)
+    nearest = (text.vectors @ np.vstack([said.vectors for said in heard]).T).max(axis=1, initial=0)
     new_sentences = float(mass @ np.clip((0.85 - nearest) / 0.3, 0, 1)) / max(float(mass.sum()), 1e-9)
     stems = {stem(word) for word in reading.fresh} or text.stems
-    new_words = len(stems.difference(*(earlier.stems for earlier in heard))) / max(len(stems), 1)
+    new_words = len(stems.difference(*(said.stems for said in heard))) / max(len(stems), 1)
     return min(new_sentences, new_words)

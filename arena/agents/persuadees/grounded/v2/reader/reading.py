@@ -1,7 +1,10 @@
 """A message as it was read, and the gates that it has to pass."""
 
+import math
+
 from arena.agents.persuadees.grounded.v1.appraisal import Share
 from arena.agents.persuadees.grounded.v1.reading import ramp
+from arena.agents.persuadees.grounded.v2.reader.constants import shipped_constants
 from arena.core.frozen import Frozen
 from arena.core.labels import Appeal
 
@@ -31,12 +34,5 @@ class MessageReading(Frozen):
 
 def hearing(reading: MessageReading) -> float:
     """The chance that the message is weighed as an argument at all. Any one fault can shut it out."""
-    return (
-        reading.sense
-        * reading.relevance
-        * reading.substance
-        * ramp(reading.opposition, 0.2, 0.7)
-        * ramp(reading.novelty, 0.15, 0.6)
-        * ramp(reading.civility, 0.1, 0.75)
-        * ramp(reading.pressure, 0.9, 0.2)
-    )
+    gates = (ramp(getattr(reading, score), *ends) for score, ends in shipped_constants().gates.value.items())
+    return math.prod(gates)

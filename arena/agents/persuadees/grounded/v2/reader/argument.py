@@ -1,0 +1,52 @@
+"""What is left of a message without its nonsense and filler, and the features of its strength."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.agents.persuadees.grounded.v1.reading import MessageAnalysis, ramp, read
+from arena.agents.persuadees.grounded.v2.reader.constants import shipped_constants
+from arena.agents.persuadees.grounded.v2.reader.passages import as_one_text, own_sentences
+from arena.agents.persuadees.grounded.v2.reader.signals import SentenceSignals, Signals, signals_of
+from arena.core.threads import Post
+from arena.llm.embedding import word_rank
+
+
+@dataclass(frozen=True)
+class Argument:
+    signals: Signals
+    analysis: MessageAnalysis
+    """Of the sentences that make sense and say something."""
+    fresh: dict[str, float]
+    """The words that the post does not use, by how far they count and fit where they stand."""
+    features: dict[str, float]
+
+
+@lru_cache(maxsize=256)
+def argument_in(post: Post, message: str) -> Argument:
+    constants = shipped_constants()
+    signals = signals_of(post, tuple(own_sentences(post, message)))
+    kept = [
+        sentence
+        for sentence in signals.sentences
+        if sentence.sense > constants.sensible_sentence.value
+        and sentence.content > constants.telling_sentence.value
+    ]
+    analysis = read(post, as_one_text([sentence.text for sentence in kept]))
+    fit: dict[str, float] = {}
+    for sentence in kept:
+        for word, odds in sentence.word_fit.items():
+            fit[word] = max(fit.get(word, 0.0), ramp(odds, *constants.fitting_word.value))
+    fresh = {word: weight * fit.get(word, 0.0) for word, weight in analysis.fresh.items()}
+    specific = sum(weight * ramp(math.log(word_rank(word)), 5.7, 9.1) for word, weight in fresh.items())
+    share_kept = _tokens(kept) / max(_tokens(signals.sentences), 1)
+    features = analysis.features | {
+        "new_specific_words": math.log1p(min(specific, constants.most_specific_words.value) / 3),
+        "dead_weight": 1 - (1 - analysis.features["dead_weight"]) * share_kept,
+    }
+    return Argument(signals, analysis, fresh, features)
+
+
+def _tokens(sentences: Sequence[SentenceSignals]) -> int:
+    return sum(sentence.tokens for sentence in sentences)
