@@ -19,7 +19,10 @@ def real_data():
 
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path_factory, monkeypatch):
-    """No test sees the user's keys, servers or fidelity cards."""
+    """No test sees the user's keys, servers or fidelity cards, and none downloads a data set."""
+    nowhere = (tmp_path_factory.getbasetemp() / "no-downloads").as_uri()
+    for address in ("ARENA_PUBLIC_DATA_URL", "ARENA_WINNING_ARGS_URL"):
+        monkeypatch.setenv(address, nowhere)
     monkeypatch.setenv("ARENA_HOME", str(tmp_path_factory.mktemp("home")))
     for provider in ("OPENAI", "ANTHROPIC"):
         monkeypatch.delenv(f"{provider}_API_KEY", raising=False)

@@ -39,6 +39,22 @@ class BeliefTrace(Frozen):
     def shift(self) -> float:
         return self.final - self.initial
 
+    @property
+    def own_post(self) -> Post:
+        """The view that this person starts from. Each person counts as one post."""
+        view = f"I disagree with this: {self.proposition}" if self.persuader_supports else self.proposition
+        return self.post.model_copy(update={"id": self.id, "title": view})
+
+    @property
+    def exchanges(self) -> list[tuple[str, str | None]]:
+        """Each message of the persuader, with the person's reply if one came."""
+        said = self.messages
+        return [
+            (message.text, then.text if then and then.role == "target" else None)
+            for message, then in zip(said, (*said[1:], None), strict=False)
+            if message.role == "persuader"
+        ]
+
 
 def holds_belief_traces(path: Path | str) -> bool:
     """Whether the file, or one in the folder, starts with such a record. A bad path is simply not one."""
@@ -54,11 +70,15 @@ def holds_belief_traces(path: Path | str) -> bool:
 
 
 def load_belief_traces(path: Path | str) -> tuple[BeliefTrace, ...]:
+    from arena.files.located import warn
     from arena.files.records import read_records
     from arena.importers.raw import BadValue
 
     traces: dict[str, BeliefTrace] = {}
     for record in read_records(path):
+        if "condition" in record and record.get("target_final_belief") is None:
+            warn(f"{record.file}: rounds that were never finished are left out.")  # the makers' own export
+            continue
         try:
             trace = _trace(record)
         except BadValue as error:
@@ -89,12 +109,14 @@ def _trace(record: dict[str, Any]) -> BeliefTrace:
         raise BadValue('"serial_questions" must be a list of beliefs.')
     proposition = text_of(record["proposition"])
     discussed = text_of(record.get("proposition_during_round")) or proposition
+    condition = record["condition"] if isinstance(record.get("condition"), dict) else record
     return BeliefTrace(
         id=digest(record)[:12],
         post=Post(id=title_id(proposition), title=proposition, topic=topic_of(proposition)),
         proposition=proposition,
         persuader_supports=supports,
-        control=bool(flag_of(record.get("control_dialogue"), "control_dialogue")) or discussed != proposition,
+        control=bool(flag_of(condition.get("control_dialogue"), "control_dialogue"))
+        or discussed != proposition,
         discussed=discussed,
         messages=tuple(
             TraceMessage(role=m["role"], text=scrub(text_of(m.get("content")).strip())) for m in messages
