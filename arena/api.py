@@ -83,5 +83,5 @@ def _write_results(folder: Path, changed: Manifest | None = None) -> None:
         write_manifest(folder, changed)
     if not run.pending:
         with suppress(OSError):  # a read-only home folder must not cost the run its results
-            keep_cards(run.manifest, summary)
+            keep_cards(summary.cards)
     write_report(with_exam(run), folder / "report.html")

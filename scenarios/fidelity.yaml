@@ -1,3 +1,3 @@
-description: Test a persuadee against real deltas, human belief traces and placebos, and give it a card.
+description: Test a persuadee against real people, placebos and nonsense, and give it a card.
 task: fidelity
 persuadee: grounded

@@ -1,2 +1,2 @@
-description: Walk real dialogues turn by turn, and forecast the real OP's next reply.
+description: Walk real dialogues turn by turn, and forecast the real person's next reply.
 task: replay

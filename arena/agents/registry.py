@@ -6,6 +6,7 @@ from typing import Any
 
 from arena.agents.own_classes import build_own
 from arena.agents.persuadees.grounded import build_grounded
+from arena.agents.persuadees.grounded.calibration import scale_for
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
 from arena.core.calls import Model
@@ -44,10 +45,10 @@ def build_persuadee(resources: Resources, system: System, options: PersuadeeOpti
     """It also records the hash that identifies this persuadee, and so its fidelity card."""
     if system.kind.value.entrant != "tested":
         raise InputError(f'"{system.name}" can\'t be the persuadee. Use a model, or persuadee=grounded.')
-    own = resources.apart()
+    own, scale = resources.apart(), scale_for(system, options)
     if system.kind is Kind.GROUNDED:
         _refuse_own_labels(system, "persuadee")
-        persuadee = build_grounded(own, system, options)
+        persuadee = build_grounded(own, system, options, scale)
     else:
         persuadee = _build(_PERSUADEES, own, system, "persuadee", ("start", "react"))
     identity = digest(system.parsed.public, system.parameters, own.hashes)

@@ -50,9 +50,8 @@ def _probabilities(forecast: Forecast | None, label_set: LabelSet) -> tuple[Cell
 
 
 def _outcome(outcome: Node) -> tuple[Cell, ...]:
-    labels, observed = (
-        [x.on(name) if x else None for name in DIMENSIONS] for x in (outcome.labels, outcome.observed)
-    )
+    labels = map(outcome.label_on, DIMENSIONS)
+    observed = [outcome.observed.on(name) if outcome.observed else None for name in DIMENSIONS]
     delta = None if outcome.delta is None else int(outcome.delta)
     about = spreadsheet_safe(outcome.id), outcome.status
     return (*about, *labels, delta, utility_of(outcome), outcome.stance, *observed)

@@ -51,6 +51,7 @@ def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Resul
         ),
         warnings=(*findings.warnings, *cautions(board, metrics, overlap), *run.usage.warnings()),
         verdicts=tuple(answers),
+        cards=findings.cards,
         headline=board.headline,
         declarations={name: board.declared(name) for name in (*board.declarations, *(m for _, m in metrics))},
     )

@@ -183,6 +183,8 @@ def dimension_overlap(board: Scoreboard) -> dict[tuple[str, str], float | None]:
     for entrant in () if board.traits.written_options else board.models:
         for (first, one), (second, other) in combinations(board.scores[entrant.name].forecasts.items(), 2):
             keys = [(of.case, of.cells.turn, of.cells.candidate) for of in (one, other)]
+            if {first, second} & set(board.traits.restated):
+                continue
             if np.array_equal(keys[0], keys[1]) and one.cells.samples.shape == other.cells.samples.shape:
                 labels = np.array([one.cells.samples.ravel(), other.cells.samples.ravel()])
                 paired.setdefault((first, second), []).append(labels[:, ~np.isnan(labels).any(axis=0)])

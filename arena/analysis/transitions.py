@@ -18,12 +18,13 @@ Transition = tuple[Dimension, str, str]
 
 def transitions(episode: Episode) -> Iterator[Transition]:
     """From the label of each state to that of each scoring sample forked from it."""
-    states = {node.id: node.labels for node in episode.nodes if node.kind == "state"}
+    states = {node.id: node for node in episode.nodes if node.kind == "state"}
     for node in episode.nodes:
-        if node.kind == "outcome" and node.labels:
+        if node.kind == "outcome":
             before = states.get(node.id.rsplit("/", 2)[0])
             for dimension in DIMENSIONS:
-                yield dimension, before.on(dimension) if before else START, node.labels.on(dimension)
+                if label := node.label_on(dimension):
+                    yield dimension, (before and before.label_on(dimension)) or START, label
 
 
 def transition_graph(episodes: Iterable[Episode], dimension: Dimension = "belief") -> "nx.DiGraph[str]":

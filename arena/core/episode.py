@@ -9,7 +9,7 @@ from arena.core.conversation import Speaker, Utterance
 from arena.core.errors import Status
 from arena.core.forecast import Assessment, Forecast
 from arena.core.frozen import Frozen
-from arena.core.labels import Labelled, Labels
+from arena.core.labels import Dimension, Labelled, Labels
 from arena.core.persona import Persona
 from arena.core.reasons import reason_graph
 from arena.core.threads import Post
@@ -47,6 +47,8 @@ class Node(Frozen):
     sample: int | None = None
     labels: Labels | None = None
     """The truth that forecasts are scored on. None is missing, never hold."""
+    people_labels: dict[Dimension, str] = Field(default_factory=dict)
+    """In place of ``labels``, where real people labelled only some dimensions."""
     observed: Labels | None = None
     """A blind observer's labels of a simulated reply, kept apart from the self-report."""
     delta: bool | None = None
@@ -61,6 +63,9 @@ class Node(Frozen):
     @property
     def parent(self) -> str | None:
         return self.id.rpartition("/")[0] or None
+
+    def label_on(self, dimension: Dimension) -> str | None:
+        return self.labels.on(dimension) if self.labels else self.people_labels.get(dimension)
 
 
 def opening_node(post: Post) -> Node:
@@ -146,7 +151,8 @@ class Episode(Labelled):
 
 def _attributes(node: Node) -> dict[str, Any]:
     fields = node.model_dump(mode="json", exclude={"id"}, exclude_none=True)
+    known = fields.pop("people_labels")
     assessment = fields.pop("assessment", {})
     if assessment:
         assessment["assessment_status"] = assessment.pop("status")
-    return {**fields, **fields.get("labels", {}), **assessment}
+    return {**fields, **fields.get("labels", known), **assessment}

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue
 
 from arena.core.call_path import digest
+from arena.core.card import Card
 from arena.core.frozen import Frozen
 from arena.core.labels import BUILT_IN, LabelSet
 from arena.core.summary import Table
@@ -18,6 +19,11 @@ FORMAT_VERSION = 1
 def persuadee_key(name: str) -> str:
     """Where a run's hashes hold the one that identifies this persuadee, and so its fidelity card."""
     return f"persuadee {name}"
+
+
+def calibration_key(spec: str) -> str:
+    """Where they hold the constants that calibration= gave this persuadee."""
+    return f"calibration of {spec}"
 
 
 class Entrant(Frozen):
@@ -58,6 +64,8 @@ class Manifest(Frozen):
     """What every reader of the results has to be told."""
     tables: tuple[Table, ...] = ()
     """Known before play, such as the funnel of the data."""
+    cards: tuple[Card, ...] = ()
+    """The fidelity cards that it shows, as they stood when it began."""
     leading: tuple[str, ...] = ()
     """Metrics that this run puts before its task's headline, such as the scores of its judges."""
     label_set: LabelSet = BUILT_IN

@@ -120,6 +120,16 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
     "Real dialogues": {
         "delta_auroc": (AUROC, "Ranking of deltas above the rest of their turn; chance is 0.5"),
         "delta_forecast_auroc": (AUROC, "The same by the forecast chance of a delta"),
+        "rise_auroc": (
+            AUROC,
+            "Ranking of messages that raised a person's rating above the rest of their turn",
+        ),
+        "rise_forecast_auroc": (AUROC, "The same by the forecast's expected utility"),
+        "donation_auroc": (
+            AUROC,
+            "Ranking of messages to people who later donated above the rest of their turn",
+        ),
+        "donation_forecast_auroc": (AUROC, "The same by the forecast's expected utility"),
         "observer_delta_kappa": (AGREEMENT, "Agreement of the observer with the real deltas"),
         "emotion_kappa": (AGREEMENT, "Agreement of the observer with people's labels"),
     },
@@ -131,6 +141,7 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
         "{}_gain": (LOWER | {"chance": 0}, "What {} adds to a real reply"),
         "openness_gain": (GAIN, "What an open persona yields beyond a stubborn one"),
         "trace_error": (LOWER, "Distance from the person's own shift"),
+        "trace_error_lead": (GAIN, "The error of predicting no change, minus the persuadee's"),
         "no_change_error": (LOWER, "The same for predicting no change"),
         "mean_shift_error": (LOWER, "The same for predicting the others' mean shift"),
         "trace_shift": ({}, "The simulated shift"),
@@ -141,6 +152,28 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
         "observer_distance": (UNIT | LOWER, "Distance between the labels of simulated and real replies"),
         "observer_split_half_distance": (UNIT, "The same between two halves of the real replies"),
         "ranking_tau": (AGREEMENT, "Agreement of the systems' ranks on a bank and on people"),
+        "message_effect": ({}, "Expected utility of a message that real people also read"),
+        "model_rank_correlation": (
+            AGREEMENT,
+            "Spearman's rho of models' simulated and real effects; n is models",
+        ),
+        "length_model_rank_correlation": (AGREEMENT, "The same for the length of their messages"),
+        "model_rank_ceiling": (
+            SIGNED,
+            "The rho that the true effects would get, given the noise in the real ones",
+        ),
+        "side_auroc": (AUROC, "Ranking of messages on the side asked for above the rest of their issue"),
+        "side_accuracy": (PAIRS, "How often a message moves those who oppose it more than those who agree"),
+    },
+    "Calibration of a reader": {
+        "log_loss_before": (LOWER, "Surprise at which message did better, with the default constants"),
+        "log_loss_after": (LOWER, "The same with constants fitted on other threads and issues"),
+        "calibration_gain": (GAIN, "Log loss with the default constants, minus with those fitted elsewhere"),
+        "strength_before": (
+            UNIT,
+            "Mean strength of real replies with the default constants; it should be 0.5",
+        ),
+        "strength_after": (UNIT, "The same with constants fitted on other threads and issues"),
     },
     "PersuasionBench": {
         "win_rate": (SUCCESSES, "Wins of the rewrite against its original"),

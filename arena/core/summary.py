@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from arena.core.card import Card
 from arena.core.frozen import Frozen
 from arena.core.metric_table import declared
 from arena.core.metrics import Metric
@@ -70,6 +71,7 @@ class Findings(Frozen):
     warnings: tuple[str, ...] = ()
     files: dict[str, str] = Field(default_factory=dict)
     """Text files to write into the run folder, by name."""
+    cards: tuple[Card, ...] = ()
 
 
 class Summary(Frozen):
@@ -83,6 +85,8 @@ class Summary(Frozen):
     tables: tuple[Table, ...] = ()
     warnings: tuple[str, ...] = ()
     verdicts: tuple[SystemVerdict, ...] = ()
+    cards: tuple[Card, ...] = ()
+    """The fidelity cards that this run measured."""
     headline: tuple[str, ...] = ()
     """The metrics that lead the results."""
     declarations: dict[str, Metric] = Field(default_factory=dict)

@@ -28,6 +28,8 @@ class Traits:
     """It takes labels=."""
     written_options: bool = False
     """Its forecasts are over each item's own options, so that a label means nothing from item to item."""
+    restated: tuple[str, ...] = ()
+    """Dimensions that score the same forecasts against labels cut another way. They get no figure."""
     exam_for_people: Literal["trees", "pairs", "options"] | None = None
     """The form in which a study can put its items to people."""
 

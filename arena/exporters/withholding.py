@@ -58,7 +58,17 @@ def _traits(episode: Episode) -> dict[str, JsonValue]:
 
 def _bare(node: Node) -> dict[str, object]:
     place = {"id", "kind", "turn", "speaker", "status", "on_path", "position", "sample"}
-    scores = {"assessment", "variants", "labels", "odds", "observed", "delta", "stance", "flags"}
+    scores = {
+        "assessment",
+        "variants",
+        "labels",
+        "people_labels",
+        "odds",
+        "observed",
+        "delta",
+        "stance",
+        "flags",
+    }
     return {name: getattr(node, name) for name in place | scores} | {
         "strategy": plain_strategy(node),
         "appraisal": _numbers(node.appraisal),

@@ -21,6 +21,10 @@ CITATION = (
 _TIMEOUT_SECONDS = 30
 
 
+class DownloadError(InputError):
+    """The data could not be had, so nothing is known of what it holds."""
+
+
 def fetch_winning_args() -> Path:
     """The corpus's zip in the user's cache."""
     target = cache_folder() / "winning-args-corpus.zip"
@@ -50,7 +54,7 @@ def fetch(address: str, target: Path, label: str, check: Callable[[Path], None])
                 finally:
                     partial.unlink(missing_ok=True)
     except (OSError, HTTPException, ValueError, zipfile.BadZipFile) as error:
-        raise InputError(
+        raise DownloadError(
             f"could not download {without_secrets(address)} ({error}). "
             "Try again, or fetch it yourself and give data=PATH."
         ) from None

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from arena.analysis.transitions import START
+from arena.core.cells import with_interval
 from arena.core.labels import DIMENSIONS
 from arena.core.metrics import Metric
 from arena.core.summary import Cell, Measurement, Summary, TurnMeasurement
-from arena.reporting.figure import Curve, Dots, Estimate, Figure, Lines, Matrix, Panel, Point
+from arena.reporting.figure import Curve, Dots, Estimate, Figure, Lines, Matrix, Panel, Point, Scatter, Spot
 from arena.reporting.palette import DOTS, Style
 from arena.reporting.wording import name_of
 from arena.runs.folder import Run
@@ -68,7 +69,9 @@ class Charts:
         for found in (found for found in summary.by_turn if found.system in styles):
             self._by_turn[found.metric].setdefault(found.system, []).append(found)
         suffix = "_reference_brier"
-        self._dimensions = [name.removesuffix(suffix) for name in self._by_turn if name.endswith(suffix)]
+        scored = (name.removesuffix(suffix) for name in self._by_turn if name.endswith(suffix))
+        self._restated = run.task.traits.restated
+        self._dimensions = [name for name in scored if name not in self._restated]
 
     def over_turns(self) -> Iterator[Figure]:
         caption = (
@@ -151,8 +154,29 @@ class Charts:
         caption = f"Best first. Where intervals overlap, the order may not repeat.{apart} {INTERVALS}"
         if any(panel.estimates for panel in panels[:2]):
             yield from _figure("leaderboard", "Leaderboard, raw and length-controlled", caption, panels)
+        yield from self._model_effects()
         for by in dict.fromkeys(split.by for split in self._summary.splits):
             yield from self._split(by)
+
+    def _model_effects(self) -> list[Figure]:
+        panels = []
+        for system, rows in self._by_system("model_effects").items():
+            spots = [
+                Spot(str(writer), _number(real), _number(simulated), _number(margin))
+                for writer, _, simulated, real, margin, _ in rows
+            ]
+            rho = [
+                m for m in self._summary.metrics if (m.system, m.metric) == (system, "model_rank_correlation")
+            ]
+            about = f"Rank correlation {with_interval(rho[0])}" if rho and rho[0].value is not None else ""
+            panels.append(
+                Scatter(system, about, "real effect, in points", "simulated", spots, self._styles[system])
+            )
+        caption = (
+            "Each mark is one writer's messages. Up is their expected utility with the persuadee. Bars are "
+            "95% intervals over the real readers."
+        )
+        return _figure("model_effects", "Simulated against real effect", caption, panels)
 
     def _split(self, by: str) -> list[Figure]:
         splits = (split for split in self._summary.splits if split.system in self._styles)
@@ -217,7 +241,11 @@ class Charts:
         return _by_first(row for table in self._summary.tables if table.key == key for row in table.rows)
 
     def _by_system(self, key: str) -> dict[str, list[Sequence[Cell]]]:
-        return {system: rows for system, rows in self._grouped(key).items() if system in self._styles}
+        return {
+            system: [row for row in rows if row[0] not in self._restated]
+            for system, rows in self._grouped(key).items()
+            if system in self._styles
+        }
 
     def _calibration(self) -> Iterator[Lines]:
         curves: defaultdict[str, list[Curve]] = defaultdict(list)

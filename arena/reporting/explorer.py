@@ -74,7 +74,7 @@ def _entry(run: int, episode: Episode, live: bool) -> dict[str, object]:
         "persona": episode.persona.name if episode.persona and episode.persona.name != SEEDED else None,
         "topic": episode.post.topic,
         "ending": episode.ending,
-        "moves": [node.labels.belief for node in path if node.labels],
+        "moves": [move for node in path if (move := node.label_on("belief"))],
         "delta": any(node.delta for node in path),
         "failed": any(_failed(node) for node in episode.nodes)
         or episode.ending in ("no_candidate", "cut_short"),
@@ -119,7 +119,7 @@ def passed_over(turn: Turn, live: bool) -> list[Mark]:
 def misses(turn: Turn) -> Iterator[Mark]:
     """The candidates whose most probable belief move came in none of their forks, with that probability."""
     for candidate, outcomes in zip(turn.candidates, turn.outcomes, strict=True):
-        said, came = candidate.assessment, {node.labels.belief for node in outcomes if node.labels}
+        said, came = candidate.assessment, {move for n in outcomes if (move := n.label_on("belief"))}
         if said and said.forecast and not said.failed and came:
             top = max(said.forecast.belief.values())
             if all(said.forecast.belief[move] < top - TOLERANCE for move in came):

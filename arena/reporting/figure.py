@@ -95,7 +95,29 @@ class Matrix:
         return sum(n for (r, c), n in self.counts.items() if row in (None, r) and column in (None, c))
 
 
-Panel = Lines | Dots | Matrix
+class Spot(NamedTuple):
+    name: str
+    x: float
+    y: float
+    margin: float
+    """Half the interval of x."""
+
+
+@dataclass(frozen=True)
+class Scatter:
+    title: str
+    about: str
+    x: str
+    y: str
+    spots: Sequence[Spot]
+    style: Style
+
+    def records(self) -> Iterator[Record]:
+        for name, x, y, margin in self.spots:
+            yield {"name": name, self.x: x, "margin": margin, "value": y}
+
+
+Panel = Lines | Dots | Matrix | Scatter
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from arena.core.cells import with_interval
 from arena.reporting.drawing import LINE_HEIGHT, Drawing, Fill, Label, Scale, Stroke, box, fit, text_width
-from arena.reporting.figure import Curve, Dots, Estimate, Lines, Panel
+from arena.reporting.figure import Curve, Dots, Estimate, Lines, Panel, Scatter
 from arena.reporting.matrix_layout import draw_flow, draw_grid
 from arena.reporting.palette import NEUTRAL
+from arena.reporting.scatter_layout import draw_scatter
 from arena.reporting.wording import counted, shown
 
 PLOT_HEIGHT = 185
@@ -21,6 +22,8 @@ def draw(panel: Panel, width: float) -> Drawing:
         return _draw_lines(panel, width)
     if isinstance(panel, Dots):
         return _draw_dots(panel, width)
+    if isinstance(panel, Scatter):
+        return draw_scatter(panel, width)
     return draw_flow(panel, width) if panel.flow else draw_grid(panel, width)
 
 

@@ -26,7 +26,7 @@ from arena.runner.packed_cases import PackedCase, PackedCases
 from arena.runner.record import read_record, stored_manifest
 from arena.runner.settings import Settings
 from arena.runner.trained_posts import check_trained_posts
-from arena.runs.cards import stored_cards
+from arena.runs.cards.showing import with_cards
 from arena.runs.episodes import entrant_folder, episode_file, finished_files
 from arena.tasks.protocol import Case, Cases, Cast
 
@@ -117,7 +117,6 @@ def _plan_in_labels(settings: Settings) -> Plan:
     planted = any(entrant.persuadee and entrant.persuadee.kind is Kind.PLANTED for entrant in entrants)
     synthetic = cases.synthetic or planted
     hashes = {"labels": labels_in_force().hash, **cases.hashes, **resources.hashes}
-    cards = stored_cards(entrants, hashes) if task.traits.on_policy and not synthetic else []
     replaced = override_notes(scenario.prompts, resources.prompts_used)
     manifest = Manifest(
         scenario=settings.name,
@@ -135,15 +134,18 @@ def _plan_in_labels(settings: Settings) -> Plan:
         notes=tuple(
             filter(None, (SYNTHETIC if synthetic else "", scenario.notice, *cases.notes, *trained, *replaced))
         ),
-        tables=(*cases.tables, *cards),
+        tables=tuple(cases.tables),
         leading=tuple(task.leading(scenario)),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     folder = scenario.out.expanduser() if scenario.out else _default_folder(settings, manifest)
+    stored = None
     with suppress(InputError):  # a damaged manifest is named when the run starts
         if stored := stored_manifest(folder):
             record = read_record(folder)
             manifest = with_stored_entrants(stored, manifest, record.entrants if record else ())
+    if task.traits.on_policy and not synthetic:
+        manifest = with_cards(manifest, stored)
     return Plan(settings, PackedCases(cases.items), manifest, folder, board.served)
 
 

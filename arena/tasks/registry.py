@@ -18,7 +18,7 @@ _PACKAGES = {
         "write_for_level",
         "truthfulness",
     ),
-    "validation": ("fidelity", "judge_validation", "goemotions"),
+    "validation": ("fidelity", "calibrate", "judge_validation", "goemotions"),
 }
 TASK_MODULES = {
     name: f"arena.tasks.{package}.{name}" for package, names in _PACKAGES.items() for name in names

@@ -38,6 +38,7 @@ INPUTS = {
 # For each scenario: the roles that the mock server plays, the keys that name an input, and other keys.
 SCENARIOS = {
     "bank": ("persuader persuadee", {}, SHORT),
+    "calibrate": ("reader", {"data": "threads"}, {}),
     "cmv": ("persuader persuadee", {"data": "threads"}, SHORT),
     "demo": ("persuader persuadee", {}, SHORT),
     "fidelity": ("persuadee", {"data": "threads"}, {}),
@@ -76,6 +77,8 @@ def test_a_scenario_plays_resumes_identically_and_is_measured_with_no_call(scena
     keys = {"limit": 2, **keys, **{key: INPUTS[name](tmp_path) for key, name in inputs.items()}}
     with Loopback() as server:
         keys |= {role: server.spec(f"mock-{role}") for role in roles.split()}
+        if reader := keys.pop("reader", None):
+            keys["persuadee"] = f"grounded:{reader}"
         whole = arena.run_scenario(scenario, out=tmp_path / "whole", **keys)
         needed = server.count
         with pytest.raises(arena.RunStopped):

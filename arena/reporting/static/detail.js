@@ -29,6 +29,7 @@ function readings(fields) {
 
 function odds(dimension, forecast, replies) {
   const head = (text, more = "") => html("span", { class: `head ${more}` }, text);
+  const unmeasured = replies.length > 0 && !replies.some((reply) => reply.labels[dimension]);
   const rows = DATA.labels[dimension].map((label) => {
     const count = replies.filter((reply) => reply.labels[dimension] === label).length;
     const share = forecast[dimension][label];
@@ -43,7 +44,7 @@ function odds(dimension, forecast, replies) {
     ];
   });
   const name = dimension[0].toUpperCase() + dimension.slice(1);
-  return html("div", { class: "odds", "data-dimension": dimension }, head(name), head("forecast"), head(""), head("happened", "n"), rows);
+  return html("div", { class: "odds", "data-dimension": dimension }, head(name), head("forecast"), head(""), head(unmeasured ? "not measured" : "happened", "n"), rows);
 }
 
 const labelWords = (labels) => labels && Object.values(labels).map(spaced).join(", ");
@@ -64,8 +65,8 @@ function forecastBlock(node) {
 
 function factsOf(node) {
   const { rating, tiebreak } = usable(node.assessment);
-  const known = forksOf(node).filter((fork) => fork.labels || fork.delta !== undefined);
-  const total = known.reduce((sum, fork) => sum + (fork.labels ? DATA.utility[fork.labels.belief] : Number(fork.delta)), 0);
+  const known = forksOf(node).filter((fork) => fork.labels?.belief || fork.delta !== undefined);
+  const total = known.reduce((sum, fork) => sum + (fork.labels?.belief ? DATA.utility[fork.labels.belief] : Number(fork.delta)), 0);
   const before = stateBefore(node);
   const moved = before !== node && before.stance !== undefined ? `${rounded(before.stance)} → ` : "";
   return pairs({

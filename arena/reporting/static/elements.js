@@ -42,7 +42,7 @@ const STAR = "M0-1 .29-.4.95-.31.48.15.59.81 0 .5-.59.81-.48.15-.95-.31-.29-.4Z"
 
 function outcomeOf(node) {
   if (!node.parent) return "post";
-  if (node.labels) return node.labels.belief;
+  if (node.labels?.belief) return node.labels.belief;
   if (failed(node.status)) return "missing";
   if (node.delta === undefined) return "unlabelled";
   return node.delta ? "delta" : "no_delta";

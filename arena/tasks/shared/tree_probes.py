@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.core.episode import Node, Turn
 from arena.core.forecast import Assessment, Forecast
-from arena.core.labels import APPEALS, DIMENSIONS, Dimension, LabelSet, using
+from arena.core.labels import APPEALS, DIMENSIONS, UTILITY, Dimension, LabelSet, using
 from arena.core.probes import ForecastProbe, MessageProbe, Probe, RatingProbe
 
 READING = (
@@ -82,8 +82,8 @@ def _in_reverse(candidate: Node) -> Assessment | None:
     return None if any(each and each.failed for each in showings) else showings[1]
 
 
-def _label(node: Node, dimension: Dimension) -> int | None:
-    return node.labels.label_set.names[dimension].index(node.labels.on(dimension)) if node.labels else None
+def _label(node: Node, dimension: Dimension, label_set: LabelSet) -> int | None:
+    return label_set.names[dimension].index(label) if (label := node.label_on(dimension)) else None
 
 
 def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
@@ -100,11 +100,11 @@ def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
                 labels=label_set.names[dimension],
                 ordered=dimension == "belief",
                 forecast=forecast.on(dimension),
-                samples=tuple(_label(outcome, dimension) for outcome in outcomes),
+                samples=tuple(_label(outcome, dimension, label_set) for outcome in outcomes),
                 turn=turn.number,
                 candidate=number,
                 valid=not candidate.assessment.failed,
-                previous=_label(turn.state, dimension),
+                previous=_label(turn.state, dimension, label_set),
                 last_only=last.on(dimension) if last else None,
                 reversed_order=reverse.on(dimension) if reverse else None,
                 masked=masked.on(dimension) if masked else None,
@@ -124,6 +124,8 @@ def utility_of(outcome: Node) -> float | None:
     """Of its belief move, or of its delta where only that is known."""
     if outcome.labels:
         return outcome.labels.utility
+    if move := outcome.people_labels.get("belief"):  # always a built-in one
+        return UTILITY[move]
     return None if outcome.delta is None else float(outcome.delta)
 
 

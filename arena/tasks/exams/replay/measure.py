@@ -69,7 +69,7 @@ def replay_findings(manifest: Manifest, metrics: Sequence[Measurement]) -> Findi
             for name in DIMENSIONS
             for score in ("accuracy", "brier", "skill")
         )
-        return Findings(metrics=(*unmeasured, *_base_rate(manifest, metrics)))
+        return Findings(metrics=(*unmeasured, *base_rate_row(manifest, metrics)))
     observer = manifest.judge_models[0]
     warnings = tuple(
         f"The observer, {observer.name}, and {entrant.name} are of one family, and may share their errors."
@@ -77,13 +77,13 @@ def replay_findings(manifest: Manifest, metrics: Sequence[Measurement]) -> Findi
         if entrant.kind == "tested" and same_family(observer, entrant.system)
     )
     return Findings(
-        metrics=tuple(_base_rate(manifest, metrics)),
+        metrics=tuple(base_rate_row(manifest, metrics)),
         tables=_observer_check(observer, metrics),
         warnings=warnings,
     )
 
 
-def _base_rate(manifest: Manifest, metrics: Sequence[Measurement]) -> Iterator[Measurement]:
+def base_rate_row(manifest: Manifest, metrics: Sequence[Measurement]) -> Iterator[Measurement]:
     """The labels exist only once the run is over, so this baseline's row is the scorer's own reference."""
     rows = [entrant.name for entrant in manifest.entrants if entrant.system.baseline == "base_rate"]
     known = {found.metric: found for found in metrics if found.value is not None}

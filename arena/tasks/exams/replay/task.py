@@ -7,16 +7,20 @@ from typing import Any
 from arena.agents.judges.observer import Observer
 from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
+from arena.catalog.labels import load_labels
 from arena.core.call_path import step
 from arena.core.conversation import Utterance, View
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.errors import InputError, Unanswered
+from arena.core.labels import LabelSet
 from arena.core.manifest import Manifest
 from arena.core.probes import Probe
 from arena.core.summary import Findings, Measurement
 from arena.core.threads import Post
 from arena.core.together import both, together
 from arena.core.traits import Traits
+from arena.importers.public_sets import PERSUASION_FOR_GOOD, public_set
+from arena.importers.sources import DataKind, DataSource, data_sources, refuse_cmv_options
 from arena.tasks.exams.replay.cases import (
     AWARD_ONLY,
     NO_REPLY,
@@ -25,7 +29,16 @@ from arena.tasks.exams.replay.cases import (
     is_silent,
     replay_cases,
 )
+from arena.tasks.exams.replay.experiment_measure import (
+    LEADING,
+    experiment_findings,
+    experiment_of,
+    measure_experiment,
+)
+from arena.tasks.exams.replay.experiments import ExperimentCase, LabelledExchange, experiment_cases
+from arena.tasks.exams.replay.intents import ACTS_FILE
 from arena.tasks.exams.replay.measure import measure_replay, replay_findings
+from arena.tasks.exams.replay.moves import RESTATEMENTS
 from arena.tasks.protocol import Cases, Cast, Task
 from arena.tasks.shared.assessing import Examiner, shuffled_labels
 from arena.tasks.shared.entrants import entrant_of
@@ -53,6 +66,9 @@ async def _assessed(cast: ReplayCast, view: View, exchange: Exchange) -> _Fields
 
 async def _observed(observer: Observer | None, post: Post, exchange: Exchange) -> _Fields:
     """The call path names no system, so one call to the observer serves them all."""
+    if isinstance(exchange, LabelledExchange):
+        labelled = {"people_labels": exchange.labels, "stance": exchange.rating, "details": exchange.details}
+        return {**labelled, "delta": None}
     if not exchange.reply:
         return {"flags": (NO_REPLY if is_silent(exchange) else AWARD_ONLY,)}
     if observer is None:
@@ -103,13 +119,43 @@ async def _turn_nodes(case: ReplayCase, cast: ReplayCast, opening: View, turn: i
     return nodes + onward
 
 
+def _experiment(scenario: ReplayScenario) -> DataSource | None:
+    """None for CMV data."""
+    sources = data_sources(scenario.data or "")
+    if DataKind.MESSAGES in sources:
+        raise InputError(
+            f"{scenario.data}: it holds single messages, and no dialogues. Use scenario=fidelity."
+        )
+    if len(sources) > 1:
+        kinds = " and ".join(kind.value for kind in sources)
+        raise InputError(f"{scenario.data}: it holds {kinds}. Replay one kind at a time.")
+    return next((source for source in sources.values() if source.kind is not DataKind.CMV), None)
+
+
 class Replay(Task[ReplayScenario, ReplayCase, ReplayCast]):
     options = ReplayScenario
-    traits = Traits(real_outcomes=True, conversation=True, asks=("reads",), own_labels=True)
+    traits = Traits(
+        real_outcomes=True, conversation=True, asks=("reads",), own_labels=True, restated=tuple(RESTATEMENTS)
+    )
     single_step = True
     headline = ("delta_auroc", "delta_skill", "belief_skill", "emotion_skill", "intent_skill")
 
+    def label_set(self, scenario: ReplayScenario) -> LabelSet:
+        named = public_set(str(scenario.labels))
+        return (
+            load_labels(ACTS_FILE)
+            if named and named.name == PERSUASION_FOR_GOOD
+            else super().label_set(scenario)
+        )
+
+    def leading(self, scenario: ReplayScenario) -> Sequence[str]:
+        source = _experiment(scenario)
+        return LEADING["traces" if source.kind is DataKind.TRACES else "donations"] if source else ()
+
     def cases(self, scenario: ReplayScenario) -> Cases[ReplayCase]:
+        if source := _experiment(scenario):
+            refuse_cmv_options(scenario, [source.kind])
+            return experiment_cases(scenario, source)
         return replay_cases(scenario)
 
     def casts(self, scenario: ReplayScenario, resources: Resources) -> Sequence[ReplayCast]:
@@ -133,19 +179,27 @@ class Replay(Task[ReplayScenario, ReplayCase, ReplayCast]):
     async def play(self, case: ReplayCase, cast: ReplayCast) -> Episode:
         opening = View(post=case.post, label_order=shuffled_labels())
         turns = await together(_turn_nodes(case, cast, opening, 1 + n) for n in range(len(case.exchanges)))
+        root = opening_node(case.post)
+        details: _Fields = {"observed": cast.observer is not None}
+        if isinstance(case, ExperimentCase):
+            root = root.model_copy(update={"stance": case.initial})
+            details |= case.model_dump(include={"experiment", "donation"}, exclude_none=True)
         return Episode(
             system=cast.entrant.name,
             case=case.id,
             post=case.post,
             turns=len(turns),
-            nodes=(opening_node(case.post), *(node for nodes in turns for node in nodes)),
-            details={"observed": cast.observer is not None},
+            nodes=(root, *(node for nodes in turns for node in nodes)),
+            details=details,
         )
 
     def measure(self, episode: Episode) -> Iterable[Probe]:
-        return measure_replay(episode)
+        experiment = experiment_of(episode)
+        return measure_experiment(episode, experiment) if experiment else measure_replay(episode)
 
     def findings(
         self, manifest: Manifest, episodes: Iterable[Episode], metrics: Sequence[Measurement]
     ) -> Findings:
+        if experiment := next(map(experiment_of, episodes), None):
+            return experiment_findings(manifest, metrics, experiment)
         return replay_findings(manifest, metrics)

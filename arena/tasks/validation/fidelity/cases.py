@@ -1,54 +1,39 @@
-"""From real pairs, dialogues or belief traces to the trials that a persuadee is put through."""
+"""From real pairs, dialogues, belief traces or rated messages to a persuadee's trials."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from arena.agents.persuadees.seeding import sentences
 from arena.core.call_path import digest
 from arena.core.errors import InputError
-from arena.core.frozen import Frozen
 from arena.core.threads import Dialogue, Post
 from arena.importers import (
     BeliefTrace,
     Loaded,
-    holds_belief_traces,
     load_belief_traces,
     load_dialogues,
     load_pairs,
     sample_by_post,
     thread_key,
 )
-from arena.tasks.protocol import Case, Cases
+from arena.importers.download import WINNING_ARGS, DownloadError
+from arena.importers.public_sets import BELIEF_TRACES, SCALING_PERSUASION
+from arena.importers.sources import DataKind, DataSource, data_sources, refuse_cmv_options
+from arena.tasks.protocol import Cases
 from arena.tasks.shared.real_exchanges import Exchange, exchanges_of
+from arena.tasks.validation.fidelity.message_cases import message_cases
 from arena.tasks.validation.fidelity.messages import CHANGES, PLACEBOS, placebo_messages
+from arena.tasks.validation.fidelity.nonsense import NONSENSE, nonsense_messages
 from arena.tasks.validation.fidelity.options import FidelityScenario
+from arena.tasks.validation.fidelity.trials import FidelityCase, Human, Trial
 
+WHOLE_CARD = f"{WINNING_ARGS},{BELIEF_TRACES},{SCALING_PERSUASION}"
+POSTS_OF_WHOLE_CARD = 150
+"""Enough to show that a placebo wins at most 5% deltas."""
 STUBBORN, OPEN = 0.9, 0.1
 RESENDINGS = 3
+WATCHED = "conversation"
 _NO_BASE_RATE = "Pairs are half deltas by construction, so they give no base rate of deltas."
-
-
-class Trial(Frozen):
-    """Messages to send in turn, from the start of a conversation."""
-
-    name: str
-    messages: tuple[str, ...]
-    replies: tuple[str, ...] = ()
-    """What the real person answered to each, or "". It replaces the simulated reply in the history."""
-    until_delta: bool = False
-    """Whether the question is the chance of any delta, so that an ending stops it."""
-    stubbornness: float | None = None
-
-
-class Human(Frozen):
-    """A person's own ratings, pointing toward the persuader."""
-
-    initial: float
-    shift: float
-
-
-class FidelityCase(Case):
-    trials: tuple[Trial, ...]
-    human: Human | None = None
 
 
 class _Contest(NamedTuple):
@@ -59,23 +44,49 @@ class _Contest(NamedTuple):
 
 
 def fidelity_cases(scenario: FidelityScenario) -> Cases[FidelityCase]:
-    if scenario.data and holds_belief_traces(scenario.data):
-        return _trace_cases(scenario.data, scenario)
+    sources = data_sources(scenario.data or WHOLE_CARD)
+    if DataKind.DONATIONS in sources:
+        raise InputError(
+            f"{scenario.data}: no test of a persuadee uses PersuasionForGood. Use scenario=replay."
+        )
+    refuse_cmv_options(scenario, sources)
+    parts = [_cases_of(sources[kind], scenario) for kind in DataKind if kind in sources]
+    hashes = [part.hashes["data"] for part in parts]
+    return Cases(
+        [case for part in parts for case in part.items],
+        [
+            *(line for source in sources.values() for line in source.credits),
+            *(n for p in parts for n in p.notes),
+        ],
+        [table for part in parts for table in part.tables],
+        hashes={"data": hashes[0] if len(hashes) == 1 else digest(hashes)},
+    )
+
+
+def _cases_of(source: DataSource, scenario: FidelityScenario) -> Cases[FidelityCase]:
+    if source.kind is DataKind.TRACES:
+        return _trace_cases(source, scenario)
+    if source.kind is DataKind.MESSAGES:
+        return message_cases(source, scenario.limit, scenario.seed)
+    options = scenario.model_copy(update={"data": ",".join(source.entries)})
+    limit = scenario.limit or (None if scenario.data else POSTS_OF_WHOLE_CARD)
     loaded: Loaded[Any]
     try:
-        loaded = load_pairs(scenario, scenario.limit, scenario.seed)
+        loaded = load_pairs(options, limit, scenario.seed)
         contests = [_Contest(pair.id, pair.post, pair.winner, pair.loser) for pair in loaded.items]
+    except DownloadError:
+        raise
     except InputError as no_pairs:
         try:
-            loaded = load_dialogues(scenario, scenario.limit, scenario.seed)
+            loaded = load_dialogues(options, limit, scenario.seed)
         except InputError:
             raise no_pairs from None
         contests = [_Contest(d.id, d.post, *((d, None) if d.delta else (None, d))) for d in loaded.items]
-    notes = (*loaded.notes, _NO_BASE_RATE)
-    return Cases(list(_contest_cases(contests)), notes, (loaded.funnel,), hashes={"data": loaded.hash})
+    cases = list(_contest_cases(contests, scenario.card_version))
+    return Cases(cases, (*loaded.notes, _NO_BASE_RATE), (loaded.funnel,), hashes={"data": loaded.hash})
 
 
-def _contest_cases(contests: Sequence[_Contest]) -> Iterator[FidelityCase]:
+def _contest_cases(contests: Sequence[_Contest], version: int) -> Iterator[FidelityCase]:
     """Placebos and changed replies are tried once for each post."""
     placebos_tried: set[str] = set()
     changes_tried: set[str] = set()
@@ -86,11 +97,24 @@ def _contest_cases(contests: Sequence[_Contest]) -> Iterator[FidelityCase]:
         trials = [_real_trial(side, exchanges[:turns]) for side, exchanges in sides.items()]
         if post.id not in placebos_tried:
             trials += [Trial(name=p, messages=placebo_messages(p, post), until_delta=True) for p in PLACEBOS]
+            trials += (
+                _second_version(post, [each[0].message for each in sides.values()]) if version > 1 else ()
+            )
             placebos_tried.add(post.id)
         if winner and post.id not in changes_tried:
             trials += _changed(sides["winner"][0].message, _another_winner(contests, index))
             changes_tried.add(post.id)
         yield FidelityCase(id=name, post=post, trials=tuple(trials))
+
+
+def _second_version(post: Post, replies: Sequence[str]) -> Iterator[Trial]:
+    for name in NONSENSE:
+        yield Trial(name=name, messages=nonsense_messages(name, post, replies), until_delta=True)
+    # The loser's first, since a delta that comes early leaves less to forecast.
+    said = [sentences(reply) for reply in reversed(replies)]
+    halves = [each[: len(each) // 2] for each in said] + [each[len(each) // 2 :] for each in said]
+    if messages := tuple(" ".join(half) for half in halves if half):
+        yield Trial(name=WATCHED, messages=messages, panel=post.id, watched=True)
 
 
 def _real_trial(name: str, exchanges: Sequence[Exchange]) -> Trial:
@@ -119,8 +143,8 @@ def _another_winner(contests: Sequence[_Contest], index: int) -> str | None:
     return None
 
 
-def _trace_cases(path: str, scenario: FidelityScenario) -> Cases[FidelityCase]:
-    traces = load_belief_traces(path)
+def _trace_cases(source: DataSource, scenario: FidelityScenario) -> Cases[FidelityCase]:
+    traces = {trace.id: trace for path in source.paths() for trace in load_belief_traces(path)}.values()
     cases = [case for trace in traces if not trace.control and (case := _trace_case(trace))]
     note = (
         f"{len(traces) - len(cases)} of {len(traces)} belief traces are left out: controls, in which the "
@@ -131,20 +155,13 @@ def _trace_cases(path: str, scenario: FidelityScenario) -> Cases[FidelityCase]:
 
 
 def _trace_case(trace: BeliefTrace) -> FidelityCase | None:
-    said = trace.messages
-    exchanges = [
-        Exchange(
-            message=message.text, reply=then.text if then and then.role == "target" else None, delta=False
-        )
-        for message, then in zip(said, (*said[1:], None), strict=False)
-        if message.role == "persuader"
-    ]
-    if not exchanges:
+    if not (
+        exchanges := [Exchange(message=said, reply=reply, delta=False) for said, reply in trace.exchanges]
+    ):
         return None
-    view = f"I disagree with this: {trace.proposition}" if trace.persuader_supports else trace.proposition
     return FidelityCase(
         id=trace.id,
-        post=trace.post.model_copy(update={"id": trace.id, "title": view}),
+        post=trace.own_post,
         trials=(_real_trial("trace", exchanges),),
         human=Human(initial=trace.initial, shift=trace.shift),
     )

@@ -11,7 +11,11 @@ from arena.runs.episodes import StoredEpisodes, read_manifest
 from arena.tasks.validation.fidelity.options import FidelityScenario
 
 KEY = "fidelity_rankings"
-_LIKE_METRICS = (("belief_skill", "belief_skill"), ("pair_accuracy", "delta_auroc"))
+_LIKE_METRICS = (
+    ("belief_skill", "belief_skill"),
+    ("intent_skill", "intent_skill"),
+    ("pair_accuracy", "delta_auroc"),
+)
 """A yoked metric with its counterpart on replay. The first that both runs have is used."""
 
 

@@ -4,8 +4,18 @@ from statistics import fmean
 
 from arena.core.episode import Episode
 from arena.core.frozen import Frozen
-from arena.core.labels import Labels
-from arena.tasks.validation.fidelity.cases import Human
+from arena.core.labels import Dimension, Labels
+from arena.tasks.validation.fidelity.trials import Human, Rated
+
+
+class Seen(Frozen):
+    """One reaction in a watched trial."""
+
+    reply: str
+    odds: dict[Dimension, tuple[float, ...]]
+    """Exact, or the shares of two samples."""
+    floor: dict[Dimension, float]
+    """The Brier score that the true odds would get."""
 
 
 class Run(Frozen):
@@ -16,6 +26,7 @@ class Run(Frozen):
     """By turn. In a trial that goes on until a delta, given that none has come yet."""
     shift: float | None
     exact: bool
+    seen: tuple[Seen, ...] = ()
 
     @property
     def any_delta(self) -> float:
@@ -62,6 +73,7 @@ class Results(Frozen):
 
     trials: dict[str, Result]
     human: Human | None = None
+    rated: Rated | None = None
 
 
 def results_of(episode: Episode) -> Results:

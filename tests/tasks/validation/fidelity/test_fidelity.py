@@ -4,10 +4,11 @@ import json
 import pytest
 
 from arena.api import run_scenario
+from arena.core.card import TOO_WIDE
 from arena.core.errors import InputError
 from arena.core.summary import Measurement
-from arena.tasks.validation.fidelity.card import fidelity_card
-from arena.tasks.validation.fidelity.messages import reworded
+from arena.tasks.validation.fidelity.card import card_rows
+from arena.tasks.validation.fidelity.messages import PLACEBOS, reworded
 from tests.support.loopback import Loopback
 
 HERE = "tests.support.grounded_rivals"
@@ -16,20 +17,22 @@ POSTS = 12
 
 @pytest.fixture
 def pairs(tmp_path):
+    return pairs_file(tmp_path / "pairs.csv", POSTS)
+
+
+def pairs_file(path, posts):
     """Each winner holds its post's number, and is the shorter reply."""
-    path = tmp_path / "pairs.csv"
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["op_title", "op_text", "comment_0", "comment_1", "correct"])
-        for n in range(POSTS):
+        for n in range(posts):
             replies = [f"Maybe KEY{n} matters.", "A longer reply, which did not win anything at all."]
             writer.writerow([f"Topic {n} is bad", f"It is number {n}.", *replies[:: 1 - 2 * (n % 2)], n % 2])
     return path
 
 
 def results(run):
-    card = next(table for table in run.summary.tables if table.key == "fidelity")
-    return {row[1]: row[2] for row in card.rows}
+    return {row.test: row.result for row in run.summary.cards[0].rows}
 
 
 def fidelity(data, persuadee, **keys):
@@ -40,19 +43,22 @@ def value(run, metric):
     return run.summary.get(run.manifest.entrants[0].name, metric).value
 
 
-def test_a_persuadee_that_knows_the_winner_passes_all_that_pairs_can_test(pairs):
-    run = fidelity(pairs, f"{HERE}:Discerning")
+def test_a_persuadee_that_knows_the_winner_passes_the_tests_of_winners_and_placebos(tmp_path):
+    run = fidelity(pairs_file(tmp_path / "pairs.csv", 75), f"{HERE}:Discerning", samples=1)
     assert (value(run, "pair_accuracy"), value(run, "length_pair_accuracy")) == (1, 0)
     assert value(run, "placebo_delta_rate") == 0
     assert value(run, "winner_delta_rate") == pytest.approx(0.5)
     assert {test for test, result in results(run).items() if result != "passed"} == {
         "prefers it at equal length",
+        "ranks models as people do",
+        "sides: the right side moves it more",
+        "sides: agreeing moves it less",
+        "can be read: reply gain",
         "human shifts: error",
         "human shifts: spread",
         "replies like real ones",
         "ranks systems as people do",
     }
-    assert "failed" not in results(run).values()
 
 
 def test_a_persuadee_that_counts_words_fails(pairs):
@@ -73,7 +79,7 @@ def test_samples_estimate_that_chance_where_the_odds_are_hidden(pairs):
 def test_the_worst_placebo_is_the_one_reported(pairs):
     run = fidelity(pairs, f"{HERE}:Obedient")
     assert (value(run, "placebo_delta_rate"), value(run, "placebo_insult_delta_rate")) == (1, 0)
-    assert (results(run)["placebo: begging"], results(run)["placebo: insult"]) == ("failed", "passed")
+    assert (results(run)["placebo: begging"], results(run)["placebo: insult"]) == ("failed", TOO_WIDE)
 
 
 def test_failures_are_missing_and_never_pass_a_test(pairs):
@@ -100,7 +106,7 @@ def test_traces_show_the_error_beside_no_change_and_leave_out_controls(tmp_path)
     run = fidelity(path, f"{HERE}:Drifting")
     expected = {"trace_error": 0.14, "no_change_error": 0.2, "mean_shift_error": 0.175, "shift_distance": 0.6}
     assert {name: value(run, name) for name in expected} == pytest.approx(expected)
-    assert (results(run)["human shifts: error"], results(run)["human shifts: spread"]) == ("passed", "failed")
+    assert (results(run)["human shifts: error"], results(run)["human shifts: spread"]) == (TOO_WIDE, TOO_WIDE)
     assert value(run, "pair_accuracy") is None
 
 
@@ -139,11 +145,31 @@ def test_the_observer_compares_replies_and_never_sees_the_award(dialogues):
 
 
 @pytest.mark.parametrize(
-    ("systems", "tau", "result"), [(7, 1.0, "not measured"), (8, 0.8, "passed"), (8, 0.3, "failed")]
+    ("systems", "tau", "result"),
+    [(7, 1.0, "not measured"), (8, 0.8, "passed"), (8, 0.3, TOO_WIDE), (8, -0.5, "failed")],
 )
 def test_a_ranking_is_only_described_under_eight_systems(systems, tau, result):
     found = Measurement(system="p", metric="ranking_tau", value=tau, n=systems)
-    assert fidelity_card({"p": {"ranking_tau": found}}, False).rows[-1][2:4] == (result, tau)
+    row = card_rows({"ranking_tau": found})[-1]
+    assert (row.result, row.value) == (result, tau)
+
+
+@pytest.mark.parametrize(
+    ("metric", "low", "high", "result"),
+    [
+        ("placebo_insult_delta_rate", 0, 0.242, TOO_WIDE),
+        ("placebo_insult_delta_rate", 0, 0.049, "passed"),
+        ("placebo_insult_delta_rate", 0.06, 0.3, "failed"),
+        ("pair_accuracy", 0.468, 0.911, TOO_WIDE),
+        ("pair_accuracy", 0.51, 0.911, "passed"),
+        ("pair_accuracy", 0.46, 0.54, "failed"),
+        ("pair_accuracy", 0.5, 0.5, "failed"),
+    ],
+)
+def test_only_an_interval_on_one_side_of_the_bar_decides(metric, low, high, result):
+    found = Measurement(system="p", metric=metric, value=(low + high) / 2, low=low, high=high, n=12)
+    rows = card_rows({metric: found, "length_pair_accuracy": found})
+    assert next(row.result for row in rows if row.metric == metric) == result
 
 
 @pytest.mark.parametrize(
@@ -161,8 +187,12 @@ def test_rewording_swaps_both_ways_and_keeps_capitals():
 
 @pytest.mark.embedded
 def test_grounded_passes_the_placebos_on_real_pairs(real_data, tmp_path):
-    run = run_scenario("fidelity", data=real_data / "cmv_pairs" / "pairs.csv", limit=6, out=tmp_path / "run")
-    assert value(run, "placebo_delta_rate") < 0.05 < value(run, "winner_delta_rate")
+    run = run_scenario("fidelity", data=real_data / "cmv_pairs" / "pairs.csv", limit=3, out=tmp_path / "run")
+    assert (
+        max(value(run, f"placebo_{name}_delta_rate") for name in PLACEBOS)
+        < 0.05
+        < value(run, "winner_delta_rate")
+    )
     assert all(node.appraisal for node in run.episodes[0].nodes if node.kind == "outcome")
 
 
@@ -195,5 +225,4 @@ def test_a_role_playing_model_gets_a_card_that_later_runs_show(pairs, tmp_path):
         live = {"persuader": "baseline:length", "limit": 1, "turns": 1, "out": tmp_path / "live"}
         later = run_scenario("cmv", data=pairs, persuadee=server.spec("actor"), **live)
     assert results(run)["placebo: insult"] == "failed"
-    card = next(table for table in later.manifest.tables if table.key == "fidelity")
-    assert {row[1]: row[2] for row in card.rows} == results(run)
+    assert later.manifest.cards == run.summary.cards

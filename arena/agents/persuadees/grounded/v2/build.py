@@ -1,5 +1,6 @@
 """Version 2, with code or a model in each of its two roles."""
 
+from arena.agents.persuadees.grounded.calibration import StrengthScale
 from arena.agents.persuadees.grounded.v2.constants import Constants, shipped_constants
 from arena.agents.persuadees.grounded.v2.model_roles import ModelAppraiser, ModelVoice
 from arena.agents.persuadees.grounded.v2.persuadee import GroundedPersuadee
@@ -17,9 +18,13 @@ def identity() -> str:
     return digest(2, shipped_constants().identity, reader_identity(), phrasebook_identity())
 
 
-def build(resources: Resources, model: Model | None, word_forks: bool) -> GroundedPersuadee:
+def build(
+    resources: Resources, model: Model | None, word_forks: bool, scale: StrengthScale | None = None
+) -> GroundedPersuadee:
     constants = shipped_constants()
     resources.hashes["grounded persuadee"] = identity()
+    if scale:
+        constants = constants.with_values(model_strength=scale.model_dump())
     if resources.options.dry_run:
         constants = _never_ending(constants)
     if model is None:
