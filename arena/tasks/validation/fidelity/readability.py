@@ -26,6 +26,8 @@ Panel = Sequence[Sequence[Seen]]
 
 _VOCABULARY = 400
 _FLAT = "every reply had the same label"
+_LEAST_SPREAD = 0.02
+"""Below this Brier score of the shares themselves, one label is nearly all that there is."""
 
 
 class _Cell(NamedTuple):
@@ -45,10 +47,12 @@ def readability_metrics(system: str, panels: Mapping[str, Panel]) -> Iterator[Me
         truth = np.array([cell.own.odds[name] for cell in cells])
         base = scoring.brier(scoring.leave_one_post_out(truth, post, turn), truth)
         floor = np.array([cell.own.floor[name] for cell in cells])
-        yield _share(system, "{}_ceiling", name, post, base - floor, base)
+        # The base rate is smoothed, so knowing a constant label would otherwise pass for perfect skill.
+        varies = 1 - (truth.mean(axis=0) ** 2).sum() >= _LEAST_SPREAD
+        yield _share(system, "{}_ceiling", name, post, varies * (base - floor), base)
         if name == "belief":
             blind, reading = (scoring.brier(each, truth) for each in _forecasts(cells, truth))
-            yield _share(system, "{}_reply_gain", name, post, blind - reading, base)
+            yield _share(system, "{}_reply_gain", name, post, varies * (blind - reading), base)
 
 
 def _cells(post: int, panel: Panel) -> Iterator[_Cell]:
