@@ -35,7 +35,7 @@ from arena.importers import load_pairs
 from arena.importers.belief_traces import load_belief_traces
 
 PEOPLE = 200
-POSTS = 200
+POSTS = 150
 DELTA_RATE = 0.2
 MOVED = 0.02
 """The least change of a rating that counts as a move."""
@@ -44,7 +44,7 @@ BANDS = (-np.inf, -0.3, -0.1, 0.1, 0.3, np.inf)
 BELIEF_CONSTANTS = ("stubbornness", "fade", "bare_claim", "relapse", "later_step", "revise_bar")
 PRIOR_TRANSITIONS = 30
 """Each row of transitions starts with this many at the base rates, as some intents are rare."""
-REQUEST_MESSAGES = 400
+REQUEST_MESSAGES = 300
 REQUEST = Post(
     id="donation",
     title="Donate part of your payment for this task to the charity Save the Children",
