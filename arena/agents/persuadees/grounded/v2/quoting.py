@@ -11,7 +11,7 @@ from arena.llm.embedding import word_rank
 
 _MARKUP = re.compile(r"[*_~^`#∆Δ\[\]]|!delta|\s*\([^()]*(?:\)|$)", re.IGNORECASE)
 _OPENER = re.compile(
-    r"(?:[^\w‘]+|\d+[.)]|\w+ \d+:|(?:and|but|so|yet|or|also|then|likewise|to be clear|tl;?dr)\b|"
+    r"(?:[^\w‘]+|\d+[.)]|\w+ \d+:|(?:and|but|so|okay so|yet|or|also|then|likewise|to be clear|tl;?dr)\b|"
     r"(?:well|now|look|however|first(?: of all)?|second|third|furthermore|"
     r"moreover|in addition|for (?:example|instance|one)|in fact|"
     r"again|of course|that said|yes|no|sure|ok(?:ay)?|in my (?:opinion|view)|to me|therefore|thus|"
@@ -28,7 +28,7 @@ _NO_STATEMENT = re.compile(
     r"like|such as|what|why|how|not to)\b|^\w+, because|"
     r"\b(?:cmv|change (?:my|your) (?:view|mind)|(?:sub)?reddit|thanks?|sorry|edit|op|this post|your post|"
     r"i(?:'m| am) going to|i(?:'ll| will| want to| agree| disagree| should)|here is|the following|above)\b|"
-    r"https?:|www\.|[:>]",
+    r"\b(?:please|convince me)\b|https?:|www\.|[:>]",
     re.IGNORECASE,
 )
 _PHRASE_END = (

@@ -83,5 +83,6 @@ def _to_restate(decision: Decision, said: str) -> str:
     persona, post = decision.state.persona, decision.state.persona.held_post
     title = _I_BELIEVE.sub("", next(iter(sentences(claim_of(post))), ""))
     standing = (restated(persona, n) for n in range(len(persona.reasons)) if n not in decision.conceded)
-    views = list(filter(None, (statement(title, REASON_WORDS, post.text), *standing)))
+    stated = (statement(title, REASON_WORDS, post.text), *standing)
+    views = [view.partition(" because ")[0].rstrip(",") for view in stated if view]
     return next((view for view in views if view not in said), views[0] if views else "my post is right")
