@@ -12,7 +12,7 @@ import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +41,6 @@ MOVED = 0.02
 """The least change of a rating that counts as a move."""
 FAR = 0.1
 BANDS = (-np.inf, -0.3, -0.1, 0.1, 0.3, np.inf)
-BELIEF_CONSTANTS = ("stubbornness", "fade", "bare_claim", "relapse", "later_step", "revise_bar")
 PRIOR_TRANSITIONS = 30
 """Each row of transitions starts with this many at the base rates, as some intents are rare."""
 REQUEST_MESSAGES = 300
@@ -196,7 +195,8 @@ def fit_bare_claim(constants: Constants, traces: Sequence[Trace]) -> Constants:
         simulated = simulated_figures(traces, trial)
         return sum(abs(simulated[name] - real[name]) for name in real if name.startswith("shift")) / 2
 
-    best = min((constants.with_values(bare_claim=force / 2) for force in range(15)), key=distance)
+    grid = product(np.arange(0.5, 4, 0.5).tolist(), (0.0, 1.5, 3.0, 4.0))
+    best = min((constants.with_values(bare_claim=a, bare_claim_revise=b) for a, b in grid), key=distance)
     show("Belief traces", simulated_figures(traces, best), real)
     print(f"total variation of the shifts: {distance(best):.3f}")
     return best
@@ -305,7 +305,7 @@ def main() -> None:
         constants, "emotion_base", EMOTIONS, constants.emotion_shares.value, winners + losers
     )
     constants = fit_intents(constants, given.dialogues)
-    print(*(f"\n{name}: {getattr(constants, name).value}" for name in BELIEF_CONSTANTS))
+    print(*(f"\n{name}: {entry.value}" for name, entry in constants if getattr(entry, "fitted", "")))
     if given.write:
         write(constants)
 

@@ -38,6 +38,8 @@ class Constants(Frozen):
     """The force that is lost after the first turn."""
     bare_claim: Constant[float]
     """The force that is added where the post is only a title."""
+    bare_claim_revise: Constant[float]
+    """How much lower the bar of revise is there."""
     relapse: Constant[float]
     """What a move in the turn before adds to the odds of harden."""
     later_step: Constant[float]

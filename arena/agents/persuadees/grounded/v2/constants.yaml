@@ -11,8 +11,11 @@ fade:
   value: 0.7
   fitted: to how much less often a rating in the belief traces rises in a later turn than in the first
 bare_claim:
-  value: 3.0
+  value: 0.5
   fitted: to the belief traces' spread of shifts. Their claims come with no post, and yield to shorter messages
+bare_claim_revise:
+  value: 1.5
+  fitted: with bare_claim, to the same spread. Those who move on a bare claim move farther
 relapse:
   value: 1.88
   fitted: to how often a rating in the belief traces fell by 0.1 after such a rise, against after no such move
@@ -20,7 +23,7 @@ later_step:
   value: 0.7
   fitted: to the share of the remaining distance that a later rise covers in the belief traces, against a first rise
 revise_bar:
-  value: 3.96
+  value: 4.0
   fitted: so that a fifth of real winners on CMV pairs get a delta at once. That rate is a choice; pairs have none
 
 concede_bar:
@@ -80,7 +83,7 @@ model_strength:
   chosen: a model's verdict v counts as the strength 0.5 + scale * (v - middling), as models use more of the scale
 
 emotion_base:
-  value: {irritated: 1.37, uneasy: -1.72, surprised: -0.46, appreciative: -1.11, curious: -0.99, neutral: 4.19}
+  value: {irritated: 1.52, uneasy: -1.64, surprised: -0.61, appreciative: -1.08, curious: -1.01, neutral: 4.31}
   fitted: so that real replies on CMV meet the shares in emotion_shares
 emotion_shares:
   value: {irritated: 0.22, uneasy: 0.07, surprised: 0.07, appreciative: 0.17, curious: 0.10, neutral: 0.37}
@@ -113,7 +116,7 @@ intent:
         reverse: 8.0}
   chosen: how the message, the traits, the move and the emotion bear on intent
 intent_in_requests:
-  value: {dismiss: -1.68, counter: -4.48, inquire: 1.86, clarify: -0.88, acknowledge: 3.89}
+  value: {dismiss: -1.55, counter: -4.5, inquire: 1.88, clarify: -1.11, acknowledge: 3.88}
   fitted: to PersuasionForGood (Wang et al. 2019), so that its persuaders' messages meet its shares of intents
 intent_after:
   value:

@@ -25,7 +25,7 @@ def belief_odds(cues: Cues, constants: Constants) -> Floats:
     """A column for each move. No force helps a message that is not heard."""
     force, heard = weighed(force_weights(constants), cues), 1 - cues["unheard"]
     gap, key_gone = constants.reverse_gap.value, cues["key_reason_met"] + cues["key_reason_conceded"] > 0
-    revise_bar = constants.revise_bar.value
+    revise_bar = constants.revise_bar.value - constants.bare_claim_revise.value * cues["bare_claim"]
     reverse_bar = revise_bar + np.where(key_gone, gap["key_reason_gone"], gap["key_reason_stands"])
     concede, revise, reverse = (
         heard * _sigmoid(force - bar) for bar in (constants.concede_bar.value, revise_bar, reverse_bar)
