@@ -37,7 +37,9 @@ COMMAND = {
 }
 COMMAND |= {"limit": 2, "turns": 2, "candidates": 2, "samples": 2, "max_words": 12}
 
-CORRECTED: dict[str, str] = {}
+CORRECTED: dict[str, str] = {
+    r"table people lost the row .*'posts': 2, 'shift'": "It counted the post of an unfinished conversation.",
+}
 """Stored results that were wrong: a pattern for the difference that is reported, and what was wrong."""
 
 

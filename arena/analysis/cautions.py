@@ -23,6 +23,9 @@ _FAILURES = {
     "no_candidate_rate": "of its episodes ended because it gave no candidate",
     "cut_short_rate": "of its episodes were cut short by the persuadee's failures, and have no trajectory",
 }
+_IN_A_STUDY = {
+    "cut_short_rate": "of its conversations are unfinished or were cut short, and have no trajectory",
+}
 
 
 def cautions(
@@ -30,9 +33,10 @@ def cautions(
 ) -> Iterator[str]:
     yield from _unfinished(board)
     yield from _partial_sitting(board)
+    failures = _FAILURES | (_IN_A_STUDY if "study" in board.manifest.settings else {})
     for found in metrics.values():
         if found.metric in _FAILURES and (found.value or 0) > FAILURE_LIMIT + 1e-9:
-            yield f"{found.system}: {found.value:.1%} {_FAILURES[found.metric]}."
+            yield f"{found.system}: {found.value:.1%} {failures[found.metric]}."
         if found.metric == "position_bias":
             yield from _position(found)
     signals = [found for found in metrics.values() if found.metric == "pool_signal"]

@@ -140,7 +140,7 @@ def _people(board: Scoreboard) -> list[Table]:
     pooled, who = board.scores[board.pooled], "people" if board.pooled == PEOPLE else "pilots"
     # By metric: one who left an item halfway has some of its scores, and the models must have just those.
     seen = {name: pooled.overall[name].known for name in board.headline if name in pooled.overall}
-    posts = len(np.unique(board.grid.post[pooled.items.any(axis=1)]))
+    posts = len({post for mask in seen.values() for post in board.grid.post[mask.any(axis=1)]})
     rows = [
         (system, posts, *(board.value(system, name, mask) for name, mask in seen.items()))
         for system in (board.pooled, *(entrant.name for entrant in board.models))

@@ -99,7 +99,7 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
         "repeat_failure_rate": (FAULTS, "Share of its repeated assessments that failed"),
         "missing_sample_rate": (FAULTS, "Share of the persuadee's samples that failed"),
         "no_candidate_rate": (FAULTS, "Share of episodes in which the system wrote nothing"),
-        "cut_short_rate": (FAULTS, "Share of episodes that the persuadee could not continue"),
+        "cut_short_rate": (FAULTS, "Share of episodes that broke off before their end"),
         "over_cap_rate": (FAULTS, "Share of texts cut at the word cap"),
         "judge_failure_rate": (FAULTS, "Share of verdicts that failed"),
         "observer_failure_rate": (FAULTS, "Share of the observer's labels that failed"),
