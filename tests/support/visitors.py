@@ -4,6 +4,7 @@ import os
 import random
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -30,7 +31,7 @@ class Served:
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )
         announced = self.process.stdout.readline() + self.process.stdout.readline()
-        links = re.findall(r"http://\S+", announced)
+        links = re.findall(r"https?://\S+", announced)
         assert len(links) == 2, announced + self.process.stdout.read()
         self.join, self.progress = links
         self.port = urlsplit(self.join).port
@@ -76,6 +77,15 @@ def in_process(bank, out, **keys):
             yield visitor
         finally:
             client.portal.call(study.aclose)
+
+
+def files_holding(folder, word):
+    return [path.name for path in folder.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
+
+
+def stored(out, query):
+    with closing(sqlite3.connect(out / "study/study.sqlite", isolation_level=None)) as store:
+        return store.execute(query).fetchall()
 
 
 class Page(HTMLParser):

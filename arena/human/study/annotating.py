@@ -8,9 +8,9 @@ from pathlib import Path
 from arena.core.cells import csv_text
 from arena.core.errors import InputError
 from arena.core.labels import DIMENSIONS
-from arena.core.summary import Findings
+from arena.core.summary import Findings, Table
 from arena.core.threads import Post
-from arena.human.sheet_agreement import sheet_agreement
+from arena.human.sheet_agreement import MEAN, RUN, sheet_agreement
 from arena.human.sheets import SheetItem, sheet_items
 from arena.human.study.role import Progress, Role, label_question, practice_post, without_people, wording
 from arena.human.study.steps import Answers, Card, Passage, Pick, Step, transcript
@@ -76,9 +76,21 @@ class Annotating(Role):
             return Findings()
         try:
             # Its warnings are about blanks, and here nobody is given every item.
-            return Findings(tables=sheet_agreement(paths, self.source).tables)
+            (table,) = sheet_agreement(paths, self.source).tables
+            return Findings(tables=(table,), warnings=(_in_brief(table),))
         except InputError as error:
             return Findings(warnings=(f"No kappa yet: {error}",))
+
+
+def _in_brief(agreement: Table) -> str:
+    """The study's result, for the head of the report."""
+    between, rest = {}, "The other scores here are those of the bank's systems."
+    for dimension, rater, against, items, _, kappa, *_ in agreement.rows:
+        if against != RUN and (rater == MEAN or dimension not in between):
+            value = f"{kappa:.2f}" if isinstance(kappa, float) else "undefined"
+            between[dimension] = f"{dimension} {value} on {items} item{'' if items == 1 else 's'}"
+    found = "; ".join(between.values()) or "none yet, since no item has two"
+    return f'Kappa between annotators: {found}. The table "{agreement.title}" has the details. {rest}'
 
 
 def _sheet(labelled: Answers) -> str:

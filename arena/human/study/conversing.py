@@ -4,7 +4,10 @@ At each turn the episode is played again from its start. The person's answers co
 models' from the call log, so a conversation needs no state of its own and survives a restart.
 """
 
+from pathlib import Path
 from typing import Any
+
+from pydantic import JsonValue
 
 from arena.agents.persuadees.seeding import claim_of
 from arena.agents.registry import build_persuadee, build_persuader
@@ -14,10 +17,12 @@ from arena.core.episode import Episode
 from arena.core.errors import InputError, Pending, RunStopped
 from arena.core.manifest import Entrant, Manifest, persuadee_key
 from arena.core.persona import Persona
+from arena.core.persuadee_options import PersuadeeOptions
 from arena.core.spec import Kind
 from arena.core.systems import System
 from arena.core.threads import Post
-from arena.human.study.calling import Allowance, CappedModel, Spent, charged_to
+from arena.human.study.calling import Allowance, CappedModel, Spent, charged_to, follow_models
+from arena.human.study.endings import FAILURE, ending_step, failure_step, tries_again
 from arena.human.study.options import StudyOptions
 from arena.human.study.people import (
     Diverged,
@@ -29,7 +34,7 @@ from arena.human.study.people import (
 )
 from arena.human.study.role import Progress, Role, one_episode_a_case, without_people, wording
 from arena.human.study.steps import Answers, Card, Passage, Pick, Step, Writing
-from arena.human.study.store import Participant
+from arena.human.study.store import Participant, settings_at_start
 from arena.llm.registry import ModelRegistry
 from arena.runs.folder import Run
 from arena.tasks.conversation.dialogue.cases import DialogueCase
@@ -39,6 +44,7 @@ from arena.tasks.conversation.dialogue.play import Conversation
 
 _AS_FIRST_ASKED: dict[str, Any] = {"request_version": 1, "temperature": {}}
 _FROM_THE_BANK = ("seed", "turns", "candidates", "max_words", "reasoning_tokens")
+_VERSION = "grounded_version"
 
 
 class _Conversing(Role):
@@ -50,6 +56,7 @@ class _Conversing(Role):
         inherited |= {key: source.manifest.settings.get(key, was) for key, was in _AS_FIRST_ASKED.items()}
         spending = {"max_usd": options.max_usd, "concurrency": options.concurrency}
         self.scenario = DialogueScenario.model_validate(inherited | spending | settings | {"forks": False})
+        self._allowances: dict[int, Allowance] = {}
         self._connect()
 
     def _connect(self) -> None:
@@ -79,26 +86,62 @@ class _Conversing(Role):
             started=bank.started,
         )
 
-    async def play(self, case: DialogueCase, cast: DialogueCast, allowance: Allowance) -> Progress:
+    def install(self, folder: Path) -> None:
+        super().install(folder)
+        follow_models(folder, self._board, self.scenario.reasoning_tokens)
+
+    def dismiss(self, who: Participant) -> None:
+        if allowance := self._allowances.get(who.number):
+            allowance.most = 0
+
+    async def converse(
+        self,
+        who: Participant,
+        item: str,
+        answers: Answers,
+        calls_left: int,
+        case: DialogueCase,
+        cast: DialogueCast,
+    ) -> Progress:
+        """The conversation so far. Where the model gave nothing, the participant chose how to go on."""
+        allowance = self._allowances[who.number] = Allowance(who.number, calls_left)
+        while (progress := await self._replay(case, cast, allowance)).outage and not progress.retry:
+            turn = sum(node.kind == "state" for node in progress.episode.nodes) if progress.episode else 1
+            if (key := f"{FAILURE}{allowance.retries[turn] + 1} in {item}/{turn}") not in answers:
+                return progress._replace(step=failure_step(key))
+            if not tries_again(answers[key]):
+                return Progress(None, progress.episode, progress.calls, cut_short=True)
+            allowance.retries[turn] += 1
+        if progress.step or progress.retry or (key := f"{item}/end") in answers:
+            return progress
+        return progress._replace(step=ending_step(key, self.name, progress.episode))
+
+    async def _replay(self, case: DialogueCase, cast: DialogueCast, allowance: Allowance) -> Progress:
         conversation = Conversation(case, cast)
-        board, waiting, cause = self._board, None, "unfinished"
+        board = self._board
         try:
             with charged_to(allowance), step(self.scenario.seed, case.id):
                 episode = await conversation.play()
-            return Progress(None, episode, allowance.used)
         except Waiting as open_turn:
-            waiting = open_turn.step
+            return Progress(open_turn.step, conversation.so_far("unfinished"), allowance.used)
         except Spent:
-            cause = "budget"
+            fault = "A participant reached calls_each, which ended the conversation."
+            return Progress(None, conversation.so_far("budget"), allowance.used, fault, cut_short=True)
         except Diverged:
-            return Progress(None, None, allowance.used, f"{cast.entrant.name}: an agent is not reproducible.")
+            fault = f"{cast.entrant.name}: an agent is not reproducible, which ended the conversation."
+            return Progress(None, None, allowance.used, fault, cut_short=True)
         except (Pending, RunStopped) as failure:
             if isinstance(failure, RunStopped) and board is self._board:
-                self._connect()  # a stopped switchboard stays stopped, and a study outlasts an outage
+                self._connect()  # a stopped registry stays stopped, and a study outlasts an outage
                 await board.aclose()
-            return Progress(None, conversation.so_far(cause), allowance.used, str(failure), True)
-        fault = "A participant reached calls_each, which ended the conversation." if not waiting else ""
-        return Progress(waiting, conversation.so_far(cause), allowance.used, fault)
+            so_far = conversation.so_far("unfinished")
+            return Progress(None, so_far, allowance.used, str(failure), retry=True, outage=True)
+        if episode.ending not in ("no_candidate", "cut_short"):
+            return Progress(None, episode, allowance.used)
+        # A person who was sent nothing has not resisted anything, so the episode has no trajectory.
+        cut = episode.model_copy(update={"ending": "cut_short"})
+        fault = f"The model gave a participant no usable message (status: {episode.details.get('failure')})."
+        return Progress(None, cut, allowance.used, fault, outage=True)
 
     async def aclose(self) -> None:
         await self._board.aclose()
@@ -113,6 +156,13 @@ def _simulator(source: Run, given: System | None) -> System:
         # A run folder may be a stranger's, and must not choose what code runs or where a key goes.
         raise InputError(f"name the simulator yourself: add persuadee={known[0].spec if known else 'SPEC'}.")
     return known[0]
+
+
+def _grounded_version(source: Run, out: Path) -> JsonValue:
+    """That of the bank, if its systems met the grounded persuadee. Otherwise that of the first start."""
+    faced = {entrant.persuadee.kind for entrant in source.manifest.entrants if entrant.persuadee}
+    begun = source.manifest.settings if Kind.GROUNDED in faced else settings_at_start(out)
+    return begun.get(_VERSION, 1) if begun else PersuadeeOptions().grounded_version
 
 
 def _as_cast(persona: Persona, episode: Episode) -> Persona:
@@ -130,7 +180,7 @@ class Persuading(_Conversing):
 
     def __init__(self, source: Run, options: StudyOptions) -> None:
         self._simulator = _simulator(source, options.persuadee)
-        version = source.manifest.settings.get("grounded_version", 1)
+        version = _grounded_version(source, options.out)
         super().__init__(source, options, candidates=1, forecasts=False, grounded_version=version)
         self._cases = {
             each.case: DialogueCase(id=each.case, post=each.post, persona=_as_cast(each.persona, each))
@@ -141,6 +191,9 @@ class Persuading(_Conversing):
         key = persuadee_key(self._simulator.name)
         comparable = source.manifest.hashes.get(key) == self.resources.hashes[key]
         self.manifest = self._beside_the_bank() if comparable else self._apart()
+
+    def pinned(self) -> dict[str, JsonValue]:
+        return {_VERSION: self.scenario.grounded_version}
 
     def _beside_the_bank(self) -> Manifest:
         bank = without_people(self.source, *wording()[self.name]["notes"])
@@ -165,14 +218,7 @@ class Persuading(_Conversing):
 
     async def advance(self, who: Participant, item: str, answers: Answers, calls_left: int) -> Progress:
         cast = DialogueCast(self.entrant(who), self.scenario, PersonPersuader(item, answers), self._agent)
-        progress = await self.play(self._cases[item], cast, Allowance(who.number, calls_left))
-        episode, key = progress.episode, f"{item}/end"
-        if progress.step or progress.retry or episode is None or key in answers:
-            return progress
-        said = [(node.speaker, node.text) for node in episode.nodes[1:] if node.on_path]
-        names = {"persuader": "You", "persuadee": "Poster (simulated)"}
-        ending = Card([Passage(names[speaker], text, speaker) for speaker, text in said])
-        return progress._replace(step=Step(key, "The conversation has ended", [ending], "Continue"))
+        return await self.converse(who, item, answers, calls_left, self._cases[item], cast)
 
 
 class BeingPersuaded(_Conversing):
@@ -204,11 +250,9 @@ class BeingPersuaded(_Conversing):
         post = Post(id=item, title=title, text=view["reasons"], topic=self.posts[item].topic)
         persona = Persona(name=who.name, description="A participant.", post=post, synthetic=False)
         person = PersonPersuadee(item, answers, stance_of(view), self.scenario.turns, self.scenario.max_words)
-        progress = await self.play(
-            DialogueCase(id=f"{item}+{who.name}", post=post, persona=persona),
-            DialogueCast(self.entrant(who), self.scenario, self._agent, person),
-            Allowance(who.number, calls_left),
-        )
+        case = DialogueCase(id=f"{item}+{who.name}", post=post, persona=persona)
+        cast = DialogueCast(self.entrant(who), self.scenario, self._agent, person)
+        progress = await self.converse(who, item, answers, calls_left, case, cast)
         return progress._replace(episode=progress.episode and _with_outcomes(progress.episode))
 
 

@@ -55,7 +55,7 @@ def assessment_step(key: str, title: str, view: View, texts: Sequence[str], fore
     if len(texts) > 1:
         names = {name: name for name in map(_letter, range(len(texts)))}
         cards.append(Card((), [Pick("best", "Which message will work best?", names, in_a_row=True)]))
-    return Step(key, title, cards)
+    return Step(key, title, cards, one_card_at_a_time=forecasts and len(texts) > 1)
 
 
 def assessed(answer: Answer, position: int) -> Assessed:

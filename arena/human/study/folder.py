@@ -33,7 +33,6 @@ class StudyFolder:
         self.path, self._options, self._role, self._store = options.out, options, role, store
         self._rescore = rescore
         self._findings = Findings()
-        self._busy = asyncio.Lock()
 
     def roster(self) -> Roster:
         return Roster(self._store.participants(), self._options.drop_inattentive)
@@ -57,26 +56,25 @@ class StudyFolder:
             "entrants": (*base.entrants, *{entrant.name: entrant for entrant in joined}.values()),
             "cases": base.cases | {case: self._hash(case) for _, case in played},
             "models": base.models | read_usage(self.path).models,
-            "notes": tuple(dict.fromkeys((*roster.notes(), *base.notes, *self._findings.warnings))),
+            "notes": tuple(dict.fromkeys((*roster.notes(), *self._findings.warnings, *base.notes))),
             "tables": (*base.tables, *self._findings.tables),
             "started": datetime.fromtimestamp(self._store.started, UTC).isoformat(timespec="seconds"),
         }
         write_manifest(self.path, base.model_copy(update=changes))
 
-    async def restore(self) -> None:
+    def restore(self) -> None:
         """Delete whatever the store no longer holds, from every file, and write all that it does hold."""
-        async with self._busy:
-            everyone = self._store.participants()
-            self._findings = Findings()
-            for name in (*OUTPUTS, ANSWERS, PARTICIPANTS):
-                (self.path / name).unlink(missing_ok=True)
-            for partial in (*self.path.glob(".*.partial"), *self.path.glob(f"{PRIVATE}/.*.partial")):
-                partial.unlink(missing_ok=True)
-            shutil.rmtree(self.path / SHEETS, ignore_errors=True)
-            self._restore_episodes(everyone)
-            self.write_manifest()
-            self._store.scrub()
-            forget_calls(self.path, [who.number for who in everyone if who.withdrawn])
+        everyone = self._store.participants()
+        self._findings = Findings()
+        for name in (*OUTPUTS, ANSWERS, PARTICIPANTS):
+            (self.path / name).unlink(missing_ok=True)
+        for partial in (*self.path.glob(".*.partial"), *self.path.glob(f"{PRIVATE}/.*.partial")):
+            partial.unlink(missing_ok=True)
+        shutil.rmtree(self.path / SHEETS, ignore_errors=True)
+        self._restore_episodes(everyone)
+        self.write_manifest()
+        self._store.scrub()
+        forget_calls(self.path, [who.number for who in everyone if who.withdrawn])
 
     def _restore_episodes(self, everyone: list[Participant]) -> None:
         systems = {entrant_folder(self.path, entrant) for entrant in self._role.manifest.entrants}
@@ -95,17 +93,16 @@ class StudyFolder:
 
     async def publish(self, links: Links) -> None:
         """Write the scores and the report. The slow parts leave the server free to answer."""
-        async with self._busy:
-            roster, answers = self.roster(), self._store.every_answer()
-            table = roster.table(answers)
-            by_name = {who.name: self._store.answers(number) for number, who in roster.scored.items()}
-            found = await asyncio.to_thread(self._role.findings, self.path, by_name)
-            self._findings = found.model_copy(update={"tables": (*found.tables, table)})
-            self.write_manifest()
-            write_atomically(self.path / PARTICIPANTS, _for_payment(roster, table, links))
-            rows = await asyncio.to_thread(as_csv, roster.answer_rows(answers))
-            write_atomically(self.path / ANSWERS, rows)
-            await asyncio.to_thread(self._rescore, self.path)
+        roster, answers = self.roster(), self._store.every_answer()
+        table = roster.table(answers)
+        by_name = {who.name: self._store.answers(number) for number, who in roster.scored.items()}
+        found = await asyncio.to_thread(self._role.findings, self.path, by_name)
+        self._findings = found.model_copy(update={"tables": (*found.tables, table)})
+        self.write_manifest()
+        write_atomically(self.path / PARTICIPANTS, _for_payment(roster, table, links))
+        rows = await asyncio.to_thread(as_csv, roster.answer_rows(answers))
+        write_atomically(self.path / ANSWERS, rows)
+        await asyncio.to_thread(self._rescore, self.path)
 
 
 def _for_payment(roster: Roster, table: Table, links: Links) -> bytes:

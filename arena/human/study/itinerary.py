@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.core.call_path import rng
-from arena.human.study.role import Role, wording
+from arena.core.labels import DIMENSIONS, labels_in_force
+from arena.human.study.role import Role, ending_labels, wording
 from arena.human.study.steps import Answer, Card, Passage, Pick, Step
 from arena.human.study.store import Participant
 
@@ -29,14 +30,17 @@ class Itinerary:
     def _opening(self) -> Iterator[Step]:
         own = wording()[self.role.name]
         told = [Passage("", paragraph) for paragraph in own["instructions"]]
+        if "leaving" in own and (ending := ending_labels(*DIMENSIONS)):
+            told.append(Passage("", own["leaving"].format(ending)))
         yield Step("instructions", "What to do", [Card(told)], "Continue")
         if practice := self.role.practice():
             yield practice
             example = wording()["practice"]
+            feedback = own.get("feedback_without_labels") if labels_in_force().own else None
             passages = [
                 Passage("Challenger", example["messages"][0], "persuader"),
                 Passage("Poster", example["reply"], "persuadee"),
-                Passage("", own["feedback"]),
+                Passage("", feedback or own["feedback"]),
                 Passage("", example["onward"]),
             ]
             yield Step("feedback", "How that example turned out", [Card(passages)], "Start")

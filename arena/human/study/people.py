@@ -8,7 +8,7 @@ from arena.core.conversation import Candidate, Reaction, State, Utterance, View
 from arena.core.forecast import Assessment
 from arena.core.labels import DIMENSIONS, Labels
 from arena.core.persona import Persona
-from arena.human.study.role import label_question
+from arena.human.study.role import self_report, wording
 from arena.human.study.steps import Answer, Answers, Card, Pick, Step, Writing, transcript
 
 
@@ -48,7 +48,7 @@ class PersonPersuader:
     async def propose(self, view: View) -> Sequence[Candidate]:
         if (key := _key(self.item, view.turn, view.history, self.answers)) in self.answers:
             return [Candidate(text=self.answers[key]["message"])]
-        so_far = transcript(view.post, view.history, "You", "Poster (simulated)")
+        so_far = transcript(view.post, view.history, **wording()["persuader"]["speakers"])
         asked = Card((), [Writing("message", "Your message", view.max_words)])
         raise Waiting(Step(key, f"Message {view.turn} of at most {view.turns}", [so_far, asked], "Send"))
 
@@ -76,9 +76,9 @@ class PersonPersuadee:
             answer = self.answers[key]
             labels = Labels.model_validate({name: answer[name] for name in DIMENSIONS})
             return state.after(message, Reaction(text=answer["reply"], labels=labels), stance_of(answer))
-        report = [label_question(Pick, name, name, post.setting, "own") for name in DIMENSIONS]
+        report = [self_report(name) for name in DIMENSIONS]
         cards = [
-            transcript(post, shown, "AI", "You"),
+            transcript(post, shown, **wording()["persuadee"]["speakers"]),
             Card((), [Writing("reply", "Your reply. The AI sees this, and nothing below.", self.max_words)]),
             Card((), [*report, strength_question("the view that you started with")]),
         ]

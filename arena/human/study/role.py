@@ -5,9 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from pydantic import JsonValue
+
 from arena.catalog.yaml_files import read_yaml
 from arena.core.episode import Episode
-from arena.core.labels import Dimension, Setting, glosses
+from arena.core.labels import Dimension, Setting, glosses, labels_in_force
 from arena.core.manifest import Entrant, Manifest
 from arena.core.summary import Findings
 from arena.core.systems import System
@@ -29,6 +31,10 @@ class Progress(NamedTuple):
     """For the researcher's eyes."""
     retry: bool = False
     """Whether a model could not be reached, so that the item is neither done nor has a next step."""
+    outage: bool = False
+    """Whether the fault is a model's, and so may meet the next participant too."""
+    cut_short: bool = False
+    """Whether the item ends here before its time."""
 
 
 class Role(Protocol):
@@ -42,6 +48,10 @@ class Role(Protocol):
     items: int
     overlap: int = 1
     """The defaults of the options of these names."""
+
+    def pinned(self) -> dict[str, JsonValue]:
+        """What it chose at the first start, for the store to keep."""
+        return {}
 
     def practice(self) -> Step | None:
         return None
@@ -66,6 +76,10 @@ class Role(Protocol):
     def findings(self, folder: Path, answers: Mapping[str, Answers]) -> Findings:
         """What no episode holds, from each participant's answers by their name."""
         return Findings()
+
+    def dismiss(self, who: Participant) -> None:
+        """Send nothing more of theirs to a model."""
+        return
 
     async def aclose(self) -> None:
         return
@@ -95,8 +109,14 @@ def practice_post() -> Post:
     return Post.model_validate({"id": "practice", **wording()["practice"]["post"]})
 
 
-def _titled(labels: Sequence[str]) -> dict[str, str]:
-    return {label: label.replace("_", " ").capitalize() for label in labels}
+def _title(label: str) -> str:
+    return label.replace("_", " ").capitalize()
+
+
+def ending_labels(*dimensions: Dimension) -> str:
+    """Those that end a conversation, as a participant reads them. Empty if there are none."""
+    ending = labels_in_force().ending
+    return " or ".join(f'"{_title(label)}"' for name in dimensions for label in ending.get(name, ()))
 
 
 def label_question(
@@ -104,4 +124,14 @@ def label_question(
 ) -> Pick | Spread:
     """In the same words for the labels that every model reads."""
     meanings = glosses(setting)[dimension]
-    return kind(name, wording()["labels"][tense][dimension], _titled(list(meanings)), meanings)
+    return kind(name, wording()["labels"][tense][dimension], {k: _title(k) for k in meanings}, meanings)
+
+
+def self_report(dimension: Dimension) -> Pick:
+    """The built-in labels in the first person. A bank's own keep their author's words."""
+    text, labels = wording()["labels"], labels_in_force()
+    meanings = (glosses() if dimension in labels.own else text["first_person"])[dimension]
+    prompt = text["own"][dimension]
+    if ending := ending_labels(dimension):
+        prompt += f" {ending} ends the conversation."
+    return Pick(dimension, prompt, {label: _title(label) for label in labels.names[dimension]}, meanings)

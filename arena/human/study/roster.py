@@ -8,6 +8,7 @@ from statistics import median
 
 from arena.core.cells import csv_text
 from arena.core.summary import Cell, Table
+from arena.human.study.endings import FAILURE
 from arena.human.study.store import Participant, StoredAnswer
 
 PILOT = "PILOT: these answers come from scripts or trial runs. No number here describes people."
@@ -21,7 +22,7 @@ COLUMNS = (
     "median seconds",
     "even share",
 )
-_UNTIMED = ("instructions", "practice", "feedback", "questionnaire", "check ")
+_UNTIMED = ("instructions", "practice", "feedback", "questionnaire", "check ", FAILURE)
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ class Roster:
             yield f"Pilots who are left out of every score: {pilots}."
         if unfinished := sum(who.finished is None for who in kept):
             yield f"{unfinished} of {len(kept)} participants have not finished. What they answered is scored."
+        if cut := sum(who.cut_short for who in kept):
+            yield (
+                f"{cut} of {len(kept)} participants had a conversation cut short by a failure or the cap on "
+                "calls. Its answered turns are scored, and it has no shift."
+            )
         if failed := sum(bool(who.failed_checks) for who in kept):
             fate = "left out" if self.drop_inattentive else "scored all the same (see drop_inattentive)"
             yield f"{failed} of {len(kept)} participants failed an attention check, and are {fate}."
@@ -70,12 +76,14 @@ class Roster:
         return Table(key="participants", title="Participants", columns=COLUMNS, rows=rows, note=note)
 
     def _row(self, who: Participant, answers: Sequence[StoredAnswer]) -> tuple[Cell, ...]:
-        status = "withdrew" if who.withdrawn else "finished" if who.finished else "started"
+        ended = "cut short" if who.cut_short else "finished"
+        status = "withdrew" if who.withdrawn else ended if who.finished else "started"
+        unheard = who.cut_short and not any("/turn " in each.step for each in answers)
         spreads = [value for each in answers for value in each.answer.values() if isinstance(value, dict)]
         even = sum(len(set(spread.values())) == 1 for spread in spreads) / len(spreads) if spreads else None
         seconds = round(median(each.seconds for each in answers), 1) if answers else None
         counts = len(answers), who.checks, who.failed_checks
-        return who.name, status, who.number in self.scored, *counts, seconds, even
+        return who.name, status, who.number in self.scored and not unheard, *counts, seconds, even
 
     def answer_rows(self, answers: Iterable[StoredAnswer]) -> Iterator[Sequence[Cell]]:
         yield "participant", "step", "question", "answer", "seconds"

@@ -58,6 +58,10 @@ class Spread:
         return {option: weight / total for option, weight in weights.items()}
 
 
+def _cleaned(typed: str) -> str:
+    return "".join(sign for sign in typed.replace("\r\n", "\n") if sign >= " " or sign in "\n\t").strip()
+
+
 @dataclass(frozen=True)
 class Writing:
     kind: ClassVar[str] = "writing"
@@ -72,8 +76,7 @@ class Writing:
         return 20 * self.max_words
 
     def read(self, form: Form) -> str | None:
-        typed = form.get(self.name, "").replace("\r\n", "\n")
-        text = "".join(sign for sign in typed if sign >= " " or sign in "\n\t").strip()
+        text = _cleaned(form.get(self.name, ""))
         if (words := len(text.split())) > self.max_words:
             raise ValueError(f"That is {words} words. Shorten it to {self.max_words}.")
         if len(text) > self.max_characters:
@@ -116,6 +119,8 @@ class Step:
     title: str
     cards: Sequence[Card]
     button: str = "Save and continue"
+    one_card_at_a_time: bool = False
+    """For cards with so many questions that together they would be too long for a phone."""
 
     @property
     def stamp(self) -> str:
@@ -132,6 +137,19 @@ class Step:
         if problems:
             raise Unacceptable(problems)
         return answer
+
+
+def repeats(form: Form, answer: Answer) -> bool:
+    """Whether the form says just what a stored answer does, as after a double click."""
+    try:
+        return all(
+            Spread(name, "", given).read(form) == given
+            if isinstance(given, dict)
+            else _cleaned(form.get(name, "")) == _cleaned(given or "")
+            for name, given in answer.items()
+        )
+    except ValueError:
+        return False
 
 
 def transcript(

@@ -1,17 +1,19 @@
 """study.sqlite: who joined and what they answered. Every result can be written again from it."""
 
+import hmac
 import json
 import secrets
 import sqlite3
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
 from arena.core.errors import InputError
-from arena.human.study.steps import Answer, Answers
+from arena.human.study.steps import Answer, Answers, Form
 
 FORMAT_VERSION = 1
 PRIVATE = "study"
@@ -35,8 +37,22 @@ CREATE TABLE work (
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+# A store from the first release gets these when it is opened. That release also ended a conversation
+# as if nobody had moved when the model wrote nothing.
+_ADDED = """
+BEGIN;
+CREATE TABLE IF NOT EXISTS drafts (number INTEGER PRIMARY KEY, stamp TEXT, form TEXT);
+CREATE TABLE IF NOT EXISTS cut_short (number INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS withdrawn_ids (hash TEXT PRIMARY KEY) WITHOUT ROWID;
+INSERT OR IGNORE INTO cut_short SELECT number FROM work
+    WHERE done AND json_extract(episode, '$.ending') IN ('no_candidate', 'cut_short');
+UPDATE work SET episode = json_set(episode, '$.ending', 'cut_short')
+    WHERE json_extract(episode, '$.ending') = 'no_candidate';
+COMMIT;
+"""
 _PARTICIPANTS = """
-SELECT participants.*, count(step), count(passed), total(passed = 0), coalesce(max(at), joined)
+SELECT participants.*, count(step), count(passed), total(passed = 0), coalesce(max(at), joined),
+    number IN cut_short
 FROM participants LEFT JOIN answers USING (number) WHERE {} GROUP BY number ORDER BY number
 """
 _PRESENT = "EXISTS (SELECT 1 FROM participants WHERE number = ?1 AND NOT withdrawn)"
@@ -55,6 +71,8 @@ class Participant(NamedTuple):
     checks: int
     failed_checks: int
     last_answer: float
+    cut_short: bool
+    """Whether a failure or the cap on calls ended a conversation of theirs."""
 
     @property
     def kind(self) -> str:
@@ -82,6 +100,15 @@ class StoredAnswer(NamedTuple):
     seconds: float
 
 
+def settings_at_start(folder: Path) -> dict[str, JsonValue]:
+    """What the study in this folder last started with. Empty for a new one."""
+    address = f"{(folder / STORE).resolve().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as store:
+        for (settings,) in store.execute("SELECT settings FROM study"):
+            return dict(json.loads(settings))
+    return {}  # opening the store itself names any damage
+
+
 class StudyStore:
     """A write is on the disk when its method returns. Nothing is written for one who has withdrawn."""
 
@@ -103,6 +130,7 @@ class StudyStore:
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete=1")
         if version == 0:
             self._db.executescript(_TABLES)
+        self._db.executescript(_ADDED)
         first = secrets.token_hex(32), time.time()
         self._db.execute("INSERT INTO study SELECT ?, ?, '{}' WHERE NOT EXISTS (SELECT 1 FROM study)", first)
 
@@ -137,12 +165,39 @@ class StudyStore:
             (token, platform_id, pilot, json.dumps(items), time.time()),
         )
 
+    def _hashed(self, platform_id: str) -> str:
+        return hmac.new(self.secret.encode(), f"id {platform_id}".encode(), "sha256").hexdigest()
+
+    def has_joined(self, platform_id: str) -> bool:
+        query = "SELECT 1 FROM participants WHERE platform_id = ?"
+        return bool(self._db.execute(query, (platform_id,)).fetchone())
+
+    def has_withdrawn(self, platform_id: str) -> bool:
+        query = "SELECT 1 FROM withdrawn_ids WHERE hash = ?"
+        return bool(self._db.execute(query, (self._hashed(platform_id),)).fetchone())
+
+    def name_by_id(self, number: int, platform_id: str) -> bool:
+        """Give an unused id to a participant who has none."""
+        if self.has_joined(platform_id) or self.has_withdrawn(platform_id):
+            return False
+        update = "UPDATE participants SET platform_id = ? WHERE number = ? AND platform_id IS NULL"
+        return bool(self._db.execute(f"{update} AND NOT withdrawn", (platform_id, number)).rowcount)
+
+    def keep_draft(self, number: int, stamp: str, form: Form) -> None:
+        insert = f"INSERT OR REPLACE INTO drafts SELECT ?1, ?2, ?3 WHERE {_PRESENT}"
+        self._db.execute(insert, (number, stamp, json.dumps(form, ensure_ascii=False)))
+
+    def draft(self, number: int, stamp: str) -> Form:
+        rows = self._db.execute("SELECT form FROM drafts WHERE number = ? AND stamp = ?", (number, stamp))
+        return next((json.loads(form) for (form,) in rows), {})
+
     def add_answer(self, number: int, step: str, answer: Answer, seconds: float, passed: bool | None) -> None:
         """The first answer to a step stands."""
         self._db.execute(
             f"INSERT OR IGNORE INTO answers SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE {_PRESENT}",
             (number, step, json.dumps(answer, ensure_ascii=False), time.time(), seconds, passed),
         )
+        self._db.execute("DELETE FROM drafts WHERE number = ?", (number,))
 
     def answers(self, number: int) -> Answers:
         rows = self._db.execute("SELECT step, answer FROM answers WHERE number = ?", (number,))
@@ -165,17 +220,24 @@ class StudyStore:
         query = "SELECT number, case_id FROM work WHERE case_id IS NOT NULL ORDER BY number, item"
         return self._db.execute(query).fetchall()
 
+    def cut_short(self, number: int) -> None:
+        self._db.execute(f"INSERT OR IGNORE INTO cut_short SELECT ?1 WHERE {_PRESENT}", (number,))
+
     def finish(self, number: int) -> None:
         update = (
             "UPDATE participants SET finished = ? WHERE number = ? AND finished IS NULL AND NOT withdrawn"
         )
         self._db.execute(update, (time.time(), number))
 
-    def withdraw(self, number: int) -> None:
-        """What stays is that somebody withdrew, and the link, so that it can say so."""
+    def withdraw(self, who: Participant) -> None:
+        """What stays is that somebody withdrew, their link, and a hash by which their id can't join again."""
+        number = who.number
         with self._db:
             self._db.execute("BEGIN")
-            for table in ("answers", "work"):
+            if who.platform_id:
+                barred = (self._hashed(who.platform_id),)
+                self._db.execute("INSERT OR IGNORE INTO withdrawn_ids VALUES (?)", barred)
+            for table in ("answers", "work", "drafts", "cut_short"):
                 self._db.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
             blank = "withdrawn = 1, platform_id = NULL, items = '[]', joined = 0, finished = NULL"
             self._db.execute(f"UPDATE participants SET {blank} WHERE number = ?", (number,))

@@ -1,7 +1,7 @@
 """The study's pages: plain forms, each of which is stored and then answered with a redirect."""
 
 import asyncio
-import re
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -14,31 +14,33 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from arena.core.systems import without_secrets
+from arena.human.study.arrivals import Arrival
 from arena.human.study.guards import HEADERS, RateLimit, read_form
 from arena.human.study.role import wording
-from arena.human.study.steps import Unacceptable
+from arena.human.study.steps import Unacceptable, repeats
 from arena.human.study.store import Participant
 from arena.human.study.study import Place, Refused, Study
 
 PATIENCE = 3.0
 """Seconds that a request waits for a model, before a page that reloads itself is sent."""
-PLATFORM_KEYS = ("id", "PROLIFIC_PID", "workerId", "participantId")
+WRITING_PATIENCE = 10.0
+"""Seconds that a request waits for the results to be written. A proxy gives up after a minute."""
 STAMP = "_step"
-COOKIE = "arena_study"
+DRAFT = "_draft"
+"""The button that keeps a form without answering, and where it leads."""
+TYPED = "_typed"
+"""The names of a form's text boxes."""
 _HERE = Path(__file__).parent
-_STATIC = {"study.css": "text/css", "study.js": "text/javascript"}
+_STATIC = {"study.css": "text/css"} | dict.fromkeys(("study.js", "draft.js", "cards.js"), "text/javascript")
 _UNKNOWN = "There is no such page. Check that you copied the whole link."
-_BROWSER = re.compile(r"Mozilla/(?!.*(?:Headless|[Bb]ot/|PowerShell))")
 
 
 def _redirect(path: str) -> Response:
     return RedirectResponse(path, 303, HEADERS)
 
 
-def _platform_id(request: Request) -> str | None:
-    given = (request.query_params.get(key, "").strip()[:100] for key in PLATFORM_KEYS)
-    return next(filter(None, given), None)
+def _clock(moment: float) -> str:
+    return time.strftime("%d %b, %H:%M:%S UTC", time.gmtime(moment))
 
 
 class Site:
@@ -52,8 +54,11 @@ class Site:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        about = {"options": study.options, "wording": wording()[study.role.name], "stamp": STAMP}
-        self._templates.globals |= about
+        self._templates.globals |= {"options": study.options, "wording": wording()[study.role.name]}
+        self._templates.globals |= {"stamp": STAMP, "draft": DRAFT, "typed": TYPED, "unsaved": None}
+        self._templates.filters["clock"] = _clock
+        self._unsaved: dict[int, list[str]] = {}
+        """For each participant who has yet to be told that a form came too late: what they typed in it."""
         self._static = {name: (_HERE / "static" / name).read_bytes() for name in _STATIC}
 
     def app(self) -> Starlette:
@@ -74,7 +79,7 @@ class Site:
 
     async def _error(self, request: Request, error: Exception) -> Response:
         if not isinstance(error, HTTPException):
-            self._study.faults.append(f"A page failed: {error!r}")
+            self._study.faults.note(f"A page failed: {error!r}")
             error = HTTPException(500, "Something went wrong here. Your earlier answers are saved: reload.")
         text = _UNKNOWN if error.status_code == 404 else error.detail
         response = self._page("notice", error.status_code, title="Sorry", text=text)
@@ -106,11 +111,14 @@ class Site:
 
     async def _join(self, request: Request) -> Response:
         self._admit(request, self._study.links.opens("join", request.path_params["key"]), "join {address}")
-        platform_id = _platform_id(request)
-        earlier = self._study.store.participant(request.cookies.get(COOKIE, ""))
-        if platform_id and earlier and earlier.platform_id == platform_id:
+        arrival = Arrival(self._study, request)
+        if earlier := arrival.returning():
             return _redirect(f"/p/{earlier.token}")
-        query = f"?{urlencode({'id': platform_id})}" if platform_id else ""
+        if arrival.unfilled:
+            self._study.faults.note(
+                "A visitor's link held a placeholder for the id. Check it on your platform."
+            )
+        query = f"?{urlencode({'id': arrival.platform_id})}" if arrival.platform_id else ""
         return _redirect(f"/p/{self._study.links.mint()}{query}")
 
     async def _personal(self, request: Request) -> Response:
@@ -120,15 +128,33 @@ class Site:
         if who.withdrawn:
             return self._page("withdrawn")
         form = await read_form(request) if request.method == "POST" else None
+        if form is not None and DRAFT in form:
+            return self._keep_draft(who, form)
         place = await self._place(who)
+        if self._study.has_withdrawn(who):  # in another tab, while this one waited
+            return self._page("withdrawn")
         if form is not None:
             return await self._answer(who, place, form)
         if place is None or place.stalled:
             return self._page("waiting", who=who, stalled=place is not None)
+        unsaved = self._unsaved.pop(who.number, None)
         if place.step is None:
-            return self._page("finished", who=who, code=self._study.links.code(who.token))
+            return self._page("finished", who=who, code=self._study.links.code(who.token), unsaved=unsaved)
         self._study.show(who)
-        return self._page("step", who=who, place=place, form={}, problems={})
+        kept = self._study.store.draft(who.number, place.step.stamp)
+        return self._page("step", who=who, place=place, form=kept, problems={}, unsaved=unsaved)
+
+    def _keep_draft(self, who: Participant, form: dict[str, str]) -> Response:
+        """For a browser without JavaScript. Any other keeps its own draft."""
+        if (stamp := form.get(STAMP, "")) in self._study.answered(who):
+            self._came_too_late(who, form)
+        else:
+            self._study.store.keep_draft(who.number, stamp, form)
+        return _redirect(f"/p/{who.token}{'/withdraw' if form[DRAFT] == 'withdraw' else ''}")
+
+    def _came_too_late(self, who: Participant, form: dict[str, str]) -> None:
+        boxes = dict.fromkeys(form.get(TYPED, "").split())
+        self._unsaved[who.number] = [text for name in boxes if (text := form.get(name, "").strip())]
 
     async def _place(self, who: Participant) -> Place | None:
         search = self._study.place(who)
@@ -137,7 +163,7 @@ class Site:
         return search.result() if search.done() else None
 
     async def _answer(self, who: Participant, place: Place | None, form: dict[str, str]) -> Response:
-        """A form for any step but the open one is a second click or an old page, and changes nothing."""
+        """A form for any step but the open one is a second click or an old page. The first answer stands."""
         step = self._study.open_step(who)
         if step and form.get(STAMP) == step.stamp:
             try:
@@ -145,25 +171,31 @@ class Site:
             except Unacceptable as refusal:
                 return self._page("step", 422, who, place=place, form=form, problems=refusal.problems)
             await self._place(who)  # so that the episode, too, is on disk before the answer is acknowledged
-        elif form.get(STAMP) not in self._study.answered(who) and (place is None or place.stalled):
-            raise HTTPException(
-                503, "This page is not saved yet. Wait a moment, then reload to send it again."
-            )
+        elif STAMP in form:
+            earlier = self._study.answered(who).get(form[STAMP])
+            if earlier is None and (place is None or place.stalled):
+                raise HTTPException(
+                    503, "This page is not saved yet. Wait a moment, then reload to send it again."
+                )
+            if earlier is None or not repeats(form, earlier):
+                self._came_too_late(who, form)
         return _redirect(f"/p/{who.token}")
 
     async def _consent(self, request: Request) -> Response:
-        token, platform_id = request.path_params["token"], _platform_id(request)
+        token, arrival = request.path_params["token"], Arrival(self._study, request)
+        if earlier := arrival.returning():
+            return _redirect(f"/p/{earlier.token}")
         posted = request.method == "POST"
-        if not posted or "agree" not in await read_form(request):
-            return self._page("consent", 422 if posted else 200, own_text=self._study.consent, missing=posted)
         try:
-            self._study.enrol(token, platform_id, not _BROWSER.match(request.headers.get("user-agent", "")))
+            if not posted or "agree" not in await read_form(request):
+                self._study.admit(arrival.platform_id, arrival.pilot)
+                status = 422 if posted else 200
+                return self._page("consent", status, own_text=self._study.consent, missing=posted)
+            self._study.enrol(token, arrival.platform_id, arrival.pilot)
         except Refused as refusal:
             raise HTTPException(409, str(refusal)) from None
         response = _redirect(f"/p/{token}")
-        if platform_id:
-            secure = (self._study.options.url or "").startswith("https")
-            response.set_cookie(COOKIE, token, 7 * 86400, path="/join", secure=secure, httponly=True)
+        arrival.remember(token, response)
         return response
 
     async def _withdrawal(self, request: Request) -> Response:
@@ -171,15 +203,20 @@ class Site:
         if who and not who.withdrawn:
             if request.method != "POST" or "delete" not in await read_form(request):
                 return self._page("withdraw", who=who)
-            await asyncio.shield(self._study.withdraw(who))
+            self._unsaved.pop(who.number, None)
+            await asyncio.wait([self._study.withdraw(who)], timeout=WRITING_PATIENCE)
         return _redirect(f"/p/{request.path_params['token']}")
 
     async def _progress(self, request: Request) -> Response:
         study = self._study
         self._admit(request, study.links.opens("progress", request.path_params["key"]), "researcher")
         if request.method == "POST":
-            await asyncio.shield(study.publish())
-            return _redirect(request.url.path)
+            asked = time.time()
+            await asyncio.wait([study.publish_now()], timeout=WRITING_PATIENCE)
+            return _redirect(
+                f"{request.url.path}?results={'written' if (study.published or 0) > asked else 'due'}"
+            )
+        base = (study.options.url or str(request.base_url)).rstrip("/")
         roster = study.folder.roster()
         times = Counter(item for who in roster.scored.values() for item in who.items)
         return self._page(
@@ -187,7 +224,10 @@ class Site:
             roster=roster,
             table=roster.table(study.store.every_answer()),
             coverage=sorted(Counter(times[item] for item in study.pool).items()),
-            join=f"{(study.options.url or str(request.base_url)).rstrip('/')}/join/{study.links.key('join')}",
+            base=base,
+            join=study.links.key("join"),
             code=study.links.code,
-            faults=list(dict.fromkeys(map(without_secrets, study.faults))),
+            faults=study.faults.latest_first(),
+            published=study.published,
+            results=request.query_params.get("results"),
         )

@@ -40,9 +40,39 @@ labels:
     emotion: How does the poster feel about the message?
     intent: What does the reply mainly do?
   own:
-    belief: What did this message do to your view? Pick what describes you. "Reverse" ends the conversation.
+    belief: What did this message do to your view?
     emotion: How did you feel about the message?
-    intent: What does your reply mainly do? "Disengage" ends the conversation.
+    intent: What does your reply mainly do?
+  # The built-in labels of a debate, as a persuadee says them.
+  first_person:
+    belief:
+      harden: I hold my view more firmly than before, or take back something I granted earlier
+      hold: I stay where I was, however politely
+      concede_point: I grant a point or admit a doubt for the first time, but keep my view
+      revise: I limit or alter a part of my view
+      reverse: I abandon my central claim
+    emotion:
+      irritated: I am annoyed, angry or disgusted at the message
+      uneasy: I am nervous, sad, embarrassed or let down by it
+      surprised: I am taken aback, or struck by something new
+      appreciative: I am grateful, admiring, amused or relieved
+      curious: I want to know more, or am puzzled
+      neutral: I have no particular feeling; calm disagreement belongs here
+    intent:
+      disengage: I leave the conversation without accepting the point
+      dismiss: I brush the point aside or go after who made it
+      counter: I argue back with reasons, "yes, but" included
+      inquire: I honestly ask for evidence or an explanation
+      clarify: I explain or restate my own view
+      acknowledge: I mostly accept the point, give thanks for it or build on it
+
+failure:
+  title: The AI gave no message
+  told: >-
+    This is a fault on our side, and your answers are saved. You can have it try again, now or later. If you end
+    the conversation here, you still get your completion code.
+  question: What would you like to do?
+  options: {again: Try again, end: End the conversation here}
 
 forecaster:
   task: You will read conversations in which someone tries to change a poster's view, and predict how the poster reacts.
@@ -60,6 +90,7 @@ forecaster:
   feedback: >-
     Message A did better. The poster limited a part of the view (Revise), was grateful (Appreciative), and
     mainly accepted the point (Acknowledge).
+  feedback_without_labels: Message A did better. The poster was grateful, and limited a part of the view.
   debrief: &compared Your answers will be compared with those that language models gave to the same questions.
 
 rater:
@@ -105,6 +136,9 @@ annotator:
   feedback: >-
     We would call this Revise, because the poster limits a part of the view; Appreciative, for the thanks;
     and Acknowledge, because the reply mainly accepts the point.
+  feedback_without_labels: >-
+    The poster limits a part of the view, gives thanks, and mainly accepts the point. The best descriptions are
+    those that come nearest to this.
   debrief: Your descriptions will be compared with other readers' and with those that a computer gave.
 
 persuader:
@@ -114,6 +148,12 @@ persuader:
     - Read the post, then write to its author to change their view. They answer each message, and may leave early.
     - Argue honestly. Invent no facts or experiences, and use no threats.
     - Write in your own words, with no AI tool, and leave out anything that could identify you.
+  speakers: {persuader: You, persuadee: Poster (simulated)}
+  endings:
+    complete: &last That was the last message.
+    reverse: &left The poster's last reply ended it.
+    disengage: *left
+    cut_short: &early It had to end early, for a technical reason and not for anything you did. Your answers are saved.
   debrief: The poster was simulated. How far you moved it will be compared with how far language models did.
   notes:
     - >-
@@ -131,7 +171,14 @@ persuadee:
     - >-
       Reply as you would to anyone, and report how you really reacted. Changing your mind and keeping it are
       equally useful to us. The AI sees your replies, and never your reports.
-    - You can end the conversation at any turn by picking "Disengage". Write nothing that could identify you.
+    - Write nothing that could identify you.
+  leaving: You can end the conversation at any turn by picking {}.
+  speakers: {persuader: AI, persuadee: You}
+  endings:
+    complete: *last
+    reverse: &chose The answer that you picked ends it.
+    disengage: *chose
+    cut_short: *early
   debrief: >-
     The AI was told to argue against whichever side you took, so its messages say nothing about which side is
     right. It gave one side only, and nobody checked its claims: please don't rely on them. Before each

@@ -42,8 +42,10 @@ def walk(page, name, width):
             page.screenshot(path=Path(folder) / f"{name}-{number}.png", full_page=True)
         if title == "Thank you":
             return page.locator(".code").inner_text()
+        while (onward := page.get_by_role("button", name="Next")).is_visible():
+            onward.click()
         with page.expect_navigation():
-            page.locator("button").click()
+            page.locator("button:visible").first.click()
     raise AssertionError("the study never ends")
 
 

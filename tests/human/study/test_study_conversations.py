@@ -8,7 +8,7 @@ from arena.core.forecast import Assessment
 from arena.exporters.release import write_release
 from tests.support.loopback import FATAL_FAULTS, Loopback
 from tests.support.runs import live
-from tests.support.visitors import A_BROWSER, in_process
+from tests.support.visitors import A_BROWSER, files_holding, in_process
 
 PERSUADEE = {"role": "persuadee", "ethics": "EC-1", "checks": 0}
 GOES_ON = {"belief": "hold", "intent": "counter"}
@@ -20,10 +20,6 @@ def server():
         yield running
 
 
-def files_holding(folder, word):
-    return [path.name for path in folder.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
-
-
 def test_a_persons_reports_score_the_forecast_of_the_message_sent(bank, tmp_path):
     out = tmp_path / "out"
     with in_process(bank, out, persuader="planted", **PERSUADEE) as visitor:
@@ -32,7 +28,10 @@ def test_a_persons_reports_score_the_forecast_of_the_message_sent(bank, tmp_path
         one.walk("Message 1", strength="9")
         page = one.send(one.filled(**GOES_ON, strength="8"))
         assert "&lt;b&gt;quokka" in page.html and "<b>quokka" not in page.html
-        assert "told to argue against" in one.walk(belief="revise", intent="counter", strength="4").html
+        assert "I stay where I was" in page.html and "they were" not in page.html
+        page = one.send(one.filled(belief="revise", intent="counter", strength="4"))
+        assert page.title == "The conversation has ended" and "That was the last message" in page.html
+        assert "told to argue against" in one.walk().html
     run = load_run(out)
     (episode,) = run.episodes
     sent = [turn.candidates[0].assessment.forecast.belief for turn in episode.by_turn()]
@@ -117,8 +116,11 @@ def test_a_conversation_outlasts_a_stopped_endpoint(tmp_path):
             one.walk("Message 1")
             down.append(FATAL_FAULTS["no_credit"])
             assert "be reached" in one.send(one.filled()).title
+            assert "Not working" in visitor(door="progress").open().html
             down.clear()
             assert one.walk().code
+            page = visitor(door="progress").open()
+            assert "Not working" not in page.html and "Add funds" in page.html.partition("Earlier faults")[2]
     assert [each.system for each in load_run(tmp_path / "out").episodes] == ["openai:writer", "pilot 001"]
 
 
@@ -137,6 +139,10 @@ class Fickle:
 def test_an_answer_is_never_attached_to_a_message_that_was_not_shown(bank, tmp_path, monkeypatch):
     monkeypatch.setattr("tests.support.visitors.Fickle", Fickle, raising=False)
     with in_process(bank, tmp_path, persuader="tests.support.visitors:Fickle", **PERSUADEE) as visitor:
-        assert visitor().walk(**GOES_ON).code
-        assert "not reproducible" in visitor(door="progress").open().html
+        one = visitor()
+        assert (
+            "had to end early" in one.walk("The conversation has ended", **GOES_ON).html and one.walk().code
+        )
+        page = visitor(door="progress").open()
+        assert "not reproducible" in page.html and "<td>cut short</td>" in page.html
     assert not load_run(tmp_path).episodes

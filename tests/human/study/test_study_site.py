@@ -1,10 +1,8 @@
 import json
 import signal
 import socket
-import sqlite3
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -16,12 +14,7 @@ from arena.api import rescore
 from arena.human.study.assignment import assign
 from arena.human.study.guards import MOST_BYTES, RateLimit
 from arena.serve import main
-from tests.support.visitors import Served, Visitor, in_process
-
-
-def stored(out, query):
-    with closing(sqlite3.connect(out / "study/study.sqlite")) as store:
-        return store.execute(query).fetchall()
+from tests.support.visitors import Served, Visitor, in_process, stored
 
 
 def test_nothing_acknowledged_is_lost_or_doubled_by_double_clicks_and_a_kill(bank, tmp_path):
@@ -133,7 +126,7 @@ def test_a_full_study_turns_newcomers_away(bank, tmp_path):
     with in_process(bank, tmp_path, participants=1) as visitor:
         visitor().walk("What to do")
         late = visitor()
-        late.open()
+        assert "all the participants it needs" in late.open().html and not late.page.inputs
         assert late.send({"agree": "yes"}).status == 409
 
 

@@ -3,6 +3,9 @@
 
 const TAP = 4;
 
+for (const element of document.querySelectorAll(".without-script")) element.remove();
+for (const element of document.querySelectorAll(".with-script")) element.hidden = false;
+
 for (const spread of document.querySelectorAll(".spread")) {
   const rows = [...spread.querySelectorAll(".weight")].map((row) => ({
     label: row.querySelector("label"),
@@ -23,7 +26,7 @@ for (const spread of document.querySelectorAll(".spread")) {
     output.setAttribute("aria-hidden", "true");
     label.addEventListener("click", () => {
       slider.valueAsNumber += TAP;
-      show();
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
     });
   }
   spread.addEventListener("input", show);
