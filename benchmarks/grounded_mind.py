@@ -156,7 +156,9 @@ def main(data: str, posts: int = 200, words: int = 60) -> None:
     persuader = {"spec": "__main__:Excerpts", "name": "excerpts", "parameters": parameters}
     keys = {"samples": 1, "selection": "random", "placebo": False, "forecasts": False, "max_words": 10_000}
     with tempfile.TemporaryDirectory() as folder:
-        run = run_scenario("cmv", data=data, limit=posts, persuader=[persuader], out=Path(folder), real=False, **keys)
+        run = run_scenario(
+            "cmv", data=data, limit=posts, persuader=[persuader], out=Path(folder), real=False, **keys
+        )
         episodes = [episode for episode in run.episodes if episode.system == "excerpts"]
     print("Endings:", dict(Counter(episode.ending for episode in episodes)))
     report_cells([cell for number, episode in enumerate(episodes) for cell in cells_of(number, episode)])
