@@ -101,7 +101,7 @@ def test_two_annotators_share_their_items_and_get_a_kappa(bank, tmp_path):
     assert (row["dimension"], row["rater"], row["against"]) == ("belief", "pilot 001", "pilot 002")
     assert (row["items"], row["agreement"], row["kappa"]) == (4, 0.75, pytest.approx(0.5))
     head = (tmp_path / "report.html").read_text(encoding="utf-8").partition('id="explorer"')[0]
-    assert "Kappa between annotators: belief 0.50 on 4 items" in head
+    assert "Kappa between annotators: belief 0.50 on 4 items" in head and 'data-table="annotators"' in head
 
 
 def test_scripts_are_never_shown_or_pooled_as_people(bank, tmp_path):
