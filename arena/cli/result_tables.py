@@ -1,5 +1,6 @@
 """A run's results as tables that fit a terminal."""
 
+from arena.cli.tables import console
 from collections.abc import Iterator, Sequence
 
 from arena.core.cells import estimate_cells
@@ -8,7 +9,7 @@ from arena.core.summary import Cell, Table
 from arena.core.traits import QUESTIONS
 from arena.runs.folder import Run
 
-ACROSS = 3
+CELL_WIDTH = 24
 _BEHIND_THE_ANSWERS = (
     *(f"{dimension}_added_skill" for dimension in ("delta", *DIMENSIONS)),
     "belief_reply_gain",
@@ -52,8 +53,9 @@ def overall_tables(run: Run) -> Iterator[Table]:
     if len(systems) <= len(metrics):
         corner, across, down = "metric", systems, metrics
         cells = {(metric, system): cell for (system, metric), cell in cells.items()}
-    for start in range(0, len(across), ACROSS):
-        group = across[start : start + ACROSS]
+    room = max(2, console().width // CELL_WIDTH - 1)
+    for start in range(0, len(across), room):
+        group = across[start : start + room]
         rows = ((row, *(cells.get((row, column)) for column in group)) for row in down)
         yield Table(
             key="overall",
@@ -92,8 +94,9 @@ def verdict_tables(runs: Sequence[Run]) -> Iterator[Table]:
         (system, *(answers[system, each].answer if (system, each) in answers else "" for each in questions))
         for system in dict.fromkeys(system for system, _ in answers)
     ]
-    reasons = {verdict.reason for verdict in answers.values()}
-    note = " ".join(sorted(reasons)) if len(reasons) <= 2 else "The report gives the reason for each."
+    reasons = ({v.reason for v in answers.values() if v.question == question} for question in questions)
+    shared = dict.fromkeys(min(each) for each in reasons if len(each) == 1)
+    note = " ".join(shared) or "The report gives the reason for each."
     if rows:
         title = "Verdicts" if len(runs) == 1 else "Verdicts, with reading and picking from the exam"
         columns = ("system", *(QUESTIONS[each] for each in questions))
