@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from arena.agents.registry import Models as Models
+    from arena.analysis.outputs import tables as tables
     from arena.api import run_scenario as run_scenario
     from arena.core.call_path import rng as rng
     from arena.core.call_path import step as step
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "run_scenario": "api",
+    "tables": "analysis.outputs",
     "load_run": "runs.folder",
     "Run": "runs.folder",
     "Episode": "core.episode",

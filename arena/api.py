@@ -16,7 +16,8 @@ from arena.runner.settings import load_settings
 from arena.runner.shards import Shard, merge_shards
 from arena.runs.cards import keep_cards
 from arena.runs.episodes import read_manifest
-from arena.runs.folder import Run, load_run, locked, with_exam, write_manifest
+from arena.runs.folder import Run, load_run, locked, with_exam, with_summary, write_manifest
+from arena.runs.release import is_release
 
 
 def run_scenario(scenario: str | Path | None = None, **keys: Any) -> Run:
@@ -56,19 +57,24 @@ def _examine(live: Plan, watcher: Watcher) -> str | None:
     return stop
 
 
-def rescore(folder: str | Path, metrics: Sequence[str] = ()) -> Run:
-    """Write a stored run's summary, samples and report again. It needs no key.
+def rescore(folder: str | Path, metrics: Sequence[str] = (), by: Sequence[str] = ()) -> Run:
+    """Write a stored run's summary, tables and report again. It needs no key. A release is scored in memory.
 
-    ``metrics`` are added to the run's own; "none" drops those that it had.
+    ``metrics`` are added to the run's own, and "none" drops those that it had. ``by`` replaces its splits.
     """
     path = Path(folder).expanduser()
-    read_manifest(path)  # before the lock, which would make a folder of a mistyped path
+    manifest = read_manifest(path)  # before the lock, which would make a folder of a mistyped path
+    kept = () if "none" in metrics else manifest.own_metrics
+    wanted = manifest.with_metrics(each for each in (*kept, *metrics) if each != "none")
+    wanted = wanted.model_copy(update={"settings": wanted.settings | {"by": list(by)}}) if by else wanted
+    if is_release(path):
+        from arena.analysis.summarize import summarize
+
+        release = replace(load_run(path), manifest=wanted)
+        return with_summary(release, summarize(release).summary)
     with locked(path):
         merge_shards(path)
-        manifest = read_manifest(path)
-        kept = () if "none" in metrics else manifest.own_metrics
-        wanted = manifest.with_metrics(each for each in (*kept, *metrics) if each != "none")
-        _write_results(path, wanted if metrics else None)
+        _write_results(path, wanted if metrics or by else None)
     return load_run(path)
 
 

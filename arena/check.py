@@ -36,6 +36,10 @@ class Options(Frozen):
     """A YAML file, a folder of them, or a table of personas."""
     prompt: bool = False
     """Also print the exact prompt that a persona gives a model that plays it."""
+    persuadee: System = System(spec="grounded")
+    """The persuadee that the personas are for. Each field that it ignores gets a warning."""
+    preview: bool = False
+    """Also show how a persona takes five standard messages. Of a table, the first three do."""
     run_code: bool = False
     """Also import the Python that a scenario names, which runs it."""
     model: Systems = ()
@@ -63,11 +67,18 @@ def _kind_of(path: Path) -> Kind:
 def _check_scenario(path: Path) -> None:
     """As far as can be without keys and data, which may come from the command line."""
     from arena.agents.templates import check_overrides
+    from arena.runner.persona_check import ignored_fields
     from arena.runner.settings import load_settings
 
     scenario = load_settings(str(path), {}).scenario
     check_overrides(scenario.prompts)
-    load_personas(getattr(scenario, "personas", ()))
+    personas, persuadees = (
+        load_personas(getattr(scenario, "personas", ())),
+        getattr(scenario, "persuadee", ()),
+    )
+    for persuadee in (persuadees if isinstance(persuadees, tuple) else [persuadees]) if personas else ():
+        for warning in ignored_fields(personas, persuadee):
+            complain(f"warning: {path}: {warning}")
     given = [
         (key, each) for key, value in scenario for each in (value if isinstance(value, tuple) else (value,))
     ]
@@ -98,7 +109,19 @@ def _print_prompt(persona: Persona) -> None:
     print(terminal_safe(prompt))
 
 
-def _check_table(path: Path, show_prompt: bool) -> None:
+def _show_personas(path: Path, personas: Sequence[Persona], options: Options) -> None:
+    from arena.cli.tables import print_table
+    from arena.runner.persona_check import ignored_fields, preview
+
+    for warning in ignored_fields(personas, options.persuadee):
+        complain(f"warning: {path}: {warning}")
+    if options.prompt:
+        _print_prompt(personas[0])
+    for persona in personas[:3] if options.preview else ():
+        print_table(preview(persona, options.persuadee))
+
+
+def _check_table(path: Path, options: Options) -> None:
     try:
         personas = load_personas([str(path)])
     except InvalidFields as error:
@@ -106,15 +129,14 @@ def _check_table(path: Path, show_prompt: bool) -> None:
         raise InvalidFields([*error.problems[:_MOST_PROBLEMS], hint]) from None
     facts = ", ".join(sorted({fact for persona in personas for fact in persona.facts})) or "none"
     print(terminal_safe(f"{path}: {len(personas):,} valid personas. Facts: {facts}."))
-    if show_prompt:
-        _print_prompt(personas[0])
+    _show_personas(path, personas, options)
 
 
-def _check_file(path: Path, show_prompt: bool) -> None:
+def _check_file(path: Path, options: Options) -> None:
     from arena.catalog.judges import load_judge
 
     if holds_many(path):
-        _check_table(path, show_prompt)
+        _check_table(path, options)
         return
     kind = _kind_of(path)
     persona = load_persona(path) if kind == "persona" else None
@@ -123,8 +145,8 @@ def _check_file(path: Path, show_prompt: bool) -> None:
     elif kind == "judge":
         load_judge(path)
     print(terminal_safe(f"{path}: a valid {kind}."))
-    if persona and show_prompt:
-        _print_prompt(persona)
+    if persona:
+        _show_personas(path, [persona], options)
 
 
 def _files(path: Path) -> list[Path]:
@@ -171,7 +193,7 @@ def _check_files(given: Path, options: Options) -> int:
     for path in _files(given.expanduser()):
         try:
             with user_code(allowed=options.run_code):
-                _check_file(path, options.prompt)
+                _check_file(path, options)
         except CodeNotRun as code:
             print(
                 terminal_safe(

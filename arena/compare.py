@@ -15,15 +15,15 @@ from arena.core.summary import Findings
 
 
 class Options(Frozen):
-    """Compare the systems of one run, or of two runs on the same items. It needs no key.
+    """Compare the systems of one run, or of several runs on the same items. It needs no key.
 
     Yoked runs on different banks, any number of them, give the matrix of systems on each other's trees.
 
-    python -m arena.compare run=DIR[,DIR] [scores=FILE.csv]
+    python -m arena.compare run=DIR[,DIR...] [scores=FILE.csv]
     """
 
     run: Annotated[tuple[Path, ...], COMMA_LIST]
-    """One run folder, or two. With two, systems are named "1: NAME" and "2: NAME"."""
+    """The run folders. With several, systems are named "1: NAME", "2: NAME" and so on."""
     metrics: Annotated[tuple[str, ...], COMMA_LIST] = ()
     """The metrics to test; by default the task's headline ones. Holm's correction spans them all."""
     against: str | None = None
@@ -42,7 +42,7 @@ class Options(Frozen):
 
 def _compare(options: Options) -> None:
     if not options.run:
-        raise InputError("run: give a run folder, or two.")
+        raise InputError("run: give a run folder, or several.")
     if options.ranks_only and len(options.run) == 1 and not options.scores:
         raise InputError("ranks_only needs a second ranking: give two runs, or scores=FILE.csv.")
     if options.ranks_only and (options.against or options.difference):

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
@@ -25,7 +26,7 @@ _KEYS = {
     "profiles": _TRAINING_KEYS,
     "graphml": {"transitions"},
     "node_link": {"transitions"},
-    "release": {"real_text"},
+    "release": {"real_text", "data"},
     "sheet": {"limit", "seed"},
 }
 """The keys that each format heeds, besides run, format and out."""
@@ -50,7 +51,7 @@ class Options(DataOptions):
     run: Path | None = None
     """The run folder."""
     data: str | None = None
-    """Real pairs or threads in any supported format, in place of a run."""
+    """Real pairs or threads in any supported format, in place of a run; or to fill in a release's text."""
     format: Literal[
         "preferences", "sft", "ratings", "forecasts", "profiles", "graphml", "node_link", "release", "sheet"
     ]
@@ -88,22 +89,31 @@ def _check_keys(options: Options) -> None:
         users = ", ".join(name for name, keys in _KEYS.items() if idle[0] in keys)
         raise InputError(f'format={options.format} takes no "{idle[0]}", which is for: {users}.')
     if not (options.run or options.data):
-        other = ", or data=PATH for real pairs" if "data" in heeded else ""
+        other = ", or data=PATH for real pairs" if "split" in heeded else ""
         raise InputError(f'"run" is missing. Add run=DIR, a run folder{other}.')
     reading = options.model_fields_set & DataOptions.model_fields.keys() - _TRAINING_KEYS
-    if options.run and reading:
+    if options.format == "release" and not options.run:
+        raise InputError('"run" is missing. Add run=DIR, a run folder.')
+    if options.run and reading and options.format != "release":
         raise InputError(f'a run has read its data already. Leave out "{min(reading)}", or "run".')
 
 
 def _write_view(run: "Run", out: Path, options: Options) -> str:
     if options.format == "sheet":
         from arena.human.sheets import write_sheet
+        from arena.runs.release import require_text
 
+        require_text(run.folder, run.episodes, "give a sheet")
         return write_sheet(run, out, options.limit, options.seed)
     if options.format == "release":
         from arena.exporters.release import write_release
 
-        return write_release(run, out, options.real_text)
+        if not options.data:
+            return write_release(run, out, options.real_text)
+        from arena.exporters.refilling import refilled
+
+        with TemporaryDirectory() as scratch:
+            return write_release(refilled(run, options.data, Path(scratch)), out, real_text=True)
     from arena.exporters.graphs import write_graphml, write_node_link
 
     return (write_graphml if options.format == "graphml" else write_node_link)(run, out, options.transitions)

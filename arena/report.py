@@ -11,6 +11,7 @@ from arena.cli.command import run_command
 from arena.cli.tables import print_note
 from arena.core.errors import InputError
 from arena.core.frozen import COMMA_LIST, Frozen
+from arena.runs.release import is_release
 
 if TYPE_CHECKING:
     from arena.runs.folder import Run
@@ -27,7 +28,7 @@ class Options(Frozen):
     run: Annotated[tuple[Path, ...], COMMA_LIST, Field(min_length=1)]
     """The run folders. With several, systems are named "1: NAME", "2: NAME" and so on."""
     out: Path | None = None
-    """An .html file, or a folder for report.html. Default: the run's folder; for several, the current one."""
+    """An .html file, or a folder for report.html. Default: in the run's folder, or beside a release."""
     paper: Path | None = None
     """A folder for each figure as SVG, PDF and CSV, each table as LaTeX and Markdown, and the methods."""
     episodes: int = Field(default=1000, ge=0)
@@ -36,7 +37,8 @@ class Options(Frozen):
 
 def _page_path(options: Options, folders: Sequence[Path]) -> Path:
     if options.out is None and len(folders) == 1:
-        return folders[0] / PAGE
+        release = folders[0].resolve()  # which is never written to
+        return release.with_name(f"{release.name}-{PAGE}") if is_release(release) else folders[0] / PAGE
     if options.out is None:
         # A joined page must not replace the page of a run in whose folder the user stands.
         return Path("joined-report.html" if Path("manifest.json").exists() else PAGE)
@@ -51,13 +53,16 @@ def _page_path(options: Options, folders: Sequence[Path]) -> Path:
 def _scored(folder: Path) -> "Run":
     """The run, scored first if it was stopped before its summary caught up with its episodes."""
     from arena.api import rescore
+    from arena.runs.earlier_results import keep_fuller_results
     from arena.runs.folder import load_run
 
     run = load_run(folder)
     stored = {"finished": len(run.episodes), "pending": run.pending}
     if (folder / "summary.json").exists() and run.summary.episodes == stored:
-        return run
+        # One from before the verdicts is scored again, to have them.
+        return run if run.summary.declarations else rescore(folder)
     print_note(f"Scoring {folder}, since its summary does not cover the episodes that it holds.")
+    keep_fuller_results(run)
     return rescore(folder)
 
 
@@ -83,7 +88,7 @@ def _report(options: Options) -> None:
     if paper:
         from arena.reporting.paper import write_paper
 
-        print_note(f"Wrote {write_paper(runs, paper)} files to {paper}")
+        print_note(f"Wrote {write_paper(runs, paper)} files to {paper}. Start with figure.pdf and table.tex.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

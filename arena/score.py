@@ -8,6 +8,7 @@ from arena.cli.command import run_command
 from arena.cli.findings import print_findings
 from arena.core.errors import InputError
 from arena.core.frozen import COMMA_LIST, Frozen
+from arena.core.groups import GroupField
 
 
 class Options(Frozen):
@@ -21,6 +22,8 @@ class Options(Frozen):
     """The run folder. Of an unfinished run, the cases that every system has finished are scored."""
     metrics: Annotated[tuple[str, ...], COMMA_LIST] = ()
     """Add metrics of your own, as module:function[,...]. The run keeps them; none drops the earlier ones."""
+    by: Annotated[tuple[GroupField, ...], COMMA_LIST] = ()
+    """Split the results by these fields, as for arena.run."""
     sheets: Annotated[tuple[Path, ...], COMMA_LIST] = ()
     """Filled-in rating sheets. Prints how far they agree with each other and the run; writes nothing."""
 
@@ -29,7 +32,7 @@ def _score(options: Options) -> None:
     if options.sheets:
         _score_sheets(options)
     elif options.run:
-        _rescore(options.run, options.metrics)
+        _rescore(options.run, options)
     else:
         raise InputError("there is nothing to score. Give run=DIR, or sheets=A,B.")
 
@@ -42,14 +45,16 @@ def _score_sheets(options: Options) -> None:
     print_findings(sheet_agreement([sheet.expanduser() for sheet in options.sheets], run))
 
 
-def _rescore(folder: Path, metrics: tuple[str, ...]) -> None:
-    from arena.runs.episodes import read_manifest
+def _rescore(folder: Path, options: Options) -> None:
+    from arena.runs.earlier_results import keep_fuller_results
+    from arena.runs.folder import load_run
 
-    read_manifest(folder.expanduser())  # a mistyped folder is reported before the slow imports
+    keep_fuller_results(load_run(folder))  # a mistyped folder is reported before the slow imports
+
     from arena.api import rescore
     from arena.cli.results import print_results
 
-    print_results(rescore(folder, metrics))
+    print_results(rescore(folder, options.metrics, options.by))
 
 
 def main() -> int:

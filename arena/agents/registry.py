@@ -37,7 +37,8 @@ _BUILT_IN_LABELS_ONLY = (Kind.PLANTED, Kind.LOCAL, Kind.HF)
 def build_persuader(resources: Resources, system: System) -> Persuader:
     if system.kind is Kind.GROUNDED:
         raise InputError(f'"{system.name}" can only be the persuadee. Write persuadee={system.name}.')
-    persuader: Persuader = _build(_PERSUADERS, resources, system, "persuader", ("propose", "assess"))
+    with resources.of(system) as own:
+        persuader: Persuader = _build(_PERSUADERS, own, system, "persuader", ("propose", "assess"))
     return persuader
 
 
@@ -46,11 +47,12 @@ def build_persuadee(resources: Resources, system: System, options: PersuadeeOpti
     if system.kind.value.entrant != "tested":
         raise InputError(f'"{system.name}" can\'t be the persuadee. Use a model, or persuadee=grounded.')
     own, scale = resources.apart(), scale_for(system, options)
-    if system.kind is Kind.GROUNDED:
-        _refuse_own_labels(system, "persuadee")
-        persuadee = build_grounded(own, system, options, scale)
-    else:
-        persuadee = _build(_PERSUADEES, own, system, "persuadee", ("start", "react"))
+    with own.of(system) as prompted:
+        if system.kind is Kind.GROUNDED:
+            _refuse_own_labels(system, "persuadee")
+            persuadee = build_grounded(prompted, system, options, scale)
+        else:
+            persuadee = _build(_PERSUADEES, prompted, system, "persuadee", ("start", "react"))
     identity = digest(system.parsed.public, system.parameters, own.hashes)
     resources.hashes |= own.hashes | {persuadee_key(system.name): identity}
     return persuadee

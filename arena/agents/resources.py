@@ -1,13 +1,15 @@
 """What an agent is built from: the run's models and prompts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 
-from arena.agents.templates import Prompt, load_prompt, prompt_names
+from arena.agents.templates import Prompt, check_overrides, load_prompt, prompt_names
 from arena.core.call_options import CallOptions
 from arena.core.calls import Model
 from arena.core.episode import Node
+from arena.core.errors import InputError
 from arena.core.spec import Kind
 from arena.core.systems import System
 
@@ -59,6 +61,19 @@ class Resources:
         booked._connect = lambda system, _: self._connect(system, role)
         return booked
 
+    @contextmanager
+    def of(self, system: System) -> Iterator["Resources"]:
+        """With the system's own prompts. Their hashes go under its name, so others' stand beside them."""
+        check_overrides(system.prompts)
+        own = Resources(self._connect, {**self._overrides, **system.prompts}, self.announce, self.options)
+        yield own
+        for name in system.prompts:
+            if _prompt_key(name) not in own.hashes:
+                used = ", ".join(own.prompts_used) or "none"
+                raise InputError(f'"{system.name}" never uses the prompt "{name}". Its prompts are: {used}.')
+            own.hashes[own_prompt_key(system, name)] = own.hashes.pop(_prompt_key(name))
+        self.hashes |= own.hashes
+
     def apart(self) -> "Resources":
         """The same models and prompts with hashes of its own, to learn what one agent depends on."""
         return Resources(self._connect, self._overrides, self.announce, self.options)
@@ -66,3 +81,7 @@ class Resources:
 
 def _prompt_key(name: str) -> str:
     return f"prompt {name}"
+
+
+def own_prompt_key(system: System, name: str) -> str:
+    return f"prompt {name} of {system.name}"

@@ -11,6 +11,7 @@ import numpy as np
 from arena.analysis.message_features import Messages, design
 from arena.analysis.records import Cells, Pools, rows_of
 from arena.analysis.sheet import Sheet
+from arena.scoring import group_mean
 from arena.scoring.arrays import FloatArray, IntArray
 from arena.scoring.cross_fitting import FOLDS, folds_of, held_out, nested_fit, recalibrated
 
@@ -53,7 +54,11 @@ def fit_blind(sheet: Sheet, fits: Fits) -> Blind:
         )
         for name, (_, c) in sheet.cells.items()
     }
-    targets = {UTILITY: messages.utility[:, None]}
+    # A choice depends on the differences within a turn alone, which hold none of the noise between posts.
+    pool = np.unique(np.column_stack([case, messages.turn]), axis=0, return_inverse=True)[1].ravel()
+    targets = {
+        UTILITY: (messages.utility - group_mean(messages.utility, pool, pool.max() + 1)[pool])[:, None]
+    }
     for name, (_, cells) in sheet.cells.items():
         targets[name] = np.full((len(case), cells.forecast.shape[1]), np.nan)
         targets[name][rows[name]] = cells.truth()

@@ -1,4 +1,4 @@
-"""Paired differences and rank agreement, within one run, between two, or with outside scores."""
+"""Paired differences and rank agreement, within one run, between several, or with outside scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -40,9 +40,9 @@ def compare(
     ranks_only: bool = False,
     across_persuadees: bool = False,
 ) -> Findings:
-    """Compare the systems of one run, or those of two. ``sought`` is a difference to plan a study for.
+    """Compare the systems of one run, or of several. ``sought`` is a difference to plan a study for.
 
-    Raises InputError when two runs differ in their items or in m, unless only ranks are compared.
+    Raises InputError when runs differ in their items or in m, unless only ranks are compared.
     Yoked runs on the trees of different systems, any number of them, give the cross-play matrix instead.
     """
     if len({run.manifest.label_set.hash for run in runs}) > 1:
@@ -64,12 +64,8 @@ def compare(
             )
         why = "These runs differ in their items, so none is tested against another. Read within a column."
         return matrix.model_copy(update={"warnings": (why, *matrix.warnings)})
-    if len(runs) > 2:
-        raise InputError(
-            f"run: give one folder or two, not {len(runs)}. Only yoked runs on different banks can be more."
-        )
-    if len(runs) == 2 and not ranks_only:
-        check_same_items(*runs)
+    for other in () if ranks_only else runs[1:]:
+        check_same_items(runs[0], other)
     records = [read_records(run) for run in runs]
     boards = [scoreboard_of(run, own) for run, own in zip(runs, records, strict=True)]
     values = [_values(board) for board in boards]
@@ -84,8 +80,8 @@ def compare(
         tables += _differences(board, tested, chosen, sought)
         warnings += [_APART + (_TESTED if across_persuadees else _UNTESTED)] if apart else []
         warnings += _cautions(board, chosen)
-        warnings += other_differences(*runs) if len(runs) == 2 else []
-    rows = list(_ranks_between(values, chosen)) if len(runs) == 2 else []
+        warnings += dict.fromkeys(each for other in runs[1:] for each in other_differences(runs[0], other))
+    rows = list(_ranks_between(values, chosen))
     if outside:
         for run, own in zip(runs, values, strict=True):
             columns, strangers = read_outside_scores(outside, sorted(set[str]().union(*own.values())))
@@ -136,10 +132,13 @@ def _pairs(
         pairs = list(combinations(names, 2))
     else:
         board = _joined(runs, records, boards)
-        one, other = ([entrant.name for entrant in each.models] for each in boards)
+        present = [(place, [entrant.name for entrant in each.models]) for place, each in enumerate(boards, 1)]
         # Two systems that are both in both runs are better compared within one.
         pairs = [
-            (f"1: {a}", f"2: {b}") for a, b in product(one, other) if a == b or not (a in other and b in one)
+            (f"{first}: {a}", f"{second}: {b}")
+            for (first, one), (second, other) in combinations(present, 2)
+            for a, b in product(one, other)
+            if a == b or not (a in other and b in one)
         ]
     if against is None:
         return board, pairs
@@ -204,8 +203,9 @@ def _cautions(board: Scoreboard, metrics: Sequence[str]) -> Iterator[str]:
 
 
 def _ranks_between(values: Sequence[Values], metrics: Sequence[str]) -> Iterator[Row]:
-    for metric in metrics:
-        yield from _agreement(metric, "the two runs", values[0].get(metric, {}), values[1].get(metric, {}))
+    for metric, ((first, one), (second, other)) in product(metrics, combinations(enumerate(values, 1), 2)):
+        between = "the two runs" if len(values) == 2 else f"runs {first} and {second}"
+        yield from _agreement(metric, between, one.get(metric, {}), other.get(metric, {}))
 
 
 def _agreement(metric: str, between: str, one: Mapping[str, float], other: Mapping[str, float]) -> list[Row]:

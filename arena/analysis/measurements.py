@@ -11,7 +11,7 @@ from arena.analysis.scoreboard import Scoreboard
 from arena.core.labels import DIMENSIONS
 from arena.core.manifest import Entrant
 from arena.core.metric_table import built_in
-from arena.core.summary import Measurement, SplitMeasurement, TurnMeasurement
+from arena.core.summary import Measurement, TurnMeasurement
 from arena.estimates.agreement import agreement
 from arena.estimates.series import measurement, undefined
 from arena.scoring.arrays import floats
@@ -22,7 +22,6 @@ Metrics = Mapping[tuple[str, str], Measurement]
 FORECAST_METRICS = tuple(f"{name}_{score}" for name in DIMENSIONS for score in ("accuracy", "brier", "skill"))
 RATING_METRICS = ("pair_accuracy", "selection_gain")
 OUTCOME_METRICS = ("shift", "delta_rate")
-MOST_SINGLE_GROUPS = 12
 NO_SLOPE = "a real reply is both scored and decides whether the dialogue goes on, so a slope would be biased"
 NO_PLACEBO = "no placebo finished a conversation with this persuadee"
 
@@ -94,17 +93,3 @@ def by_turn(board: Scoreboard) -> Iterator[TurnMeasurement]:
             for turn in np.flatnonzero(series.known.any(axis=0)).tolist():
                 found = series.at(turn).measure(system)
                 yield TurnMeasurement(**dict(found), turn=turn, at_risk=at_risk[turn])
-
-
-def splits(board: Scoreboard) -> Iterator[SplitMeasurement]:
-    """The headline metrics in each group, against the references of the whole run."""
-    for by in ("persona", "topic"):
-        groups = sorted({record.groups[by] for record in board.cases if by in record.groups})
-        # Many groups of one case each, as when every post has its own persona, pool nothing.
-        if len(groups) < 2 or MOST_SINGLE_GROUPS < len(groups) == len(board.cases):
-            continue
-        for group in groups:
-            mask = np.array([record.groups.get(by) == group for record in board.cases])[:, None]
-            for system, scores in board.scores.items():
-                for series in filter(None, map(scores.overall.get, board.headline)):
-                    yield SplitMeasurement(**dict(series.only(mask).measure(system)), by=by, group=group)

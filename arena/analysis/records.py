@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.analysis.message_features import Messages, messages_of
 from arena.core.episode import Ending, Episode
 from arena.core.errors import ANSWERED, Status
+from arena.core.groups import Value, value_of
 from arena.core.probes import (
     Association,
     ForecastProbe,
@@ -76,6 +77,8 @@ class Record:
     created: float | None
     groups: dict[str, str]
     """Its persona and its topic, where it has them."""
+    values: dict[str, Value | None]
+    """Of the fields given with by=."""
     ending: Ending
     reached: int
     horizon: int
@@ -95,7 +98,7 @@ class Record:
     matches: Sequence[Match]
 
 
-def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
+def record_of(episode: Episode, probes: Iterable[Probe], by: Sequence[str] = ()) -> Record:
     by_type: defaultdict[type, list[Any]] = defaultdict(list)
     for probe in probes:
         by_type[type(probe)].append(probe)
@@ -111,7 +114,8 @@ def record_of(episode: Episode, probes: Iterable[Probe]) -> Record:
         case=episode.case,
         post=episode.post.id,
         created=episode.post.created,
-        groups={by: name for by, name in (("persona", persona), ("topic", episode.post.topic)) if name},
+        groups={key: name for key, name in (("persona", persona), ("topic", episode.post.topic)) if name},
+        values={field: value_of(episode, field) for field in by},
         ending=episode.ending,
         reached=max(played or read, default=0),
         horizon=episode.turns,

@@ -20,6 +20,7 @@ from arena.analysis.rating_metrics import link_series, rating_series
 from arena.analysis.records import Record, record_of
 from arena.analysis.sheet import Sheet
 from arena.analysis.understanding import added_series, choice_series, cohort_series, exact_series
+from arena.analysis.without_text import probes_without_text
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.manifest import Entrant, Manifest
@@ -31,6 +32,7 @@ from arena.core.spec import Kind
 from arena.core.traits import Traits
 from arena.estimates.series import Grid, Series, by_metric
 from arena.runs.folder import Run
+from arena.runs.release import lacks_text
 from arena.scoring.arrays import BoolArray
 
 Records = Mapping[str, Sequence[Record]]
@@ -168,16 +170,24 @@ class Scoreboard:
         return max(same, key=lambda each: len(each.arm.items() & entrant.arm.items()), default=None)
 
 
-def read_records(run: Run, episodes: Iterable[Episode] | None = None) -> Records:
-    """Of the run's episodes, or of the given ones."""
-    records: defaultdict[str, list[Record]] = defaultdict(list)
+Measured = Iterable[tuple[Episode, Sequence[Probe]]]
+
+
+def measured(run: Run) -> Measured:
+    """Each episode with the probes of its task and of the user's own metrics."""
     task, own = run.task, own_metrics(run.manifest.own_metrics)
-    for episode in run.episodes if episodes is None else episodes:
-        probes = list(task.measure(episode))
+    for episode in run.episodes:
+        probes = list(probes_without_text(task, episode) if lacks_text(episode) else task.measure(episode))
         if own:
             _refuse_taken_names(own, probes)
-        probes += (probe for metric in own for probe in metric.probes(episode))
-        records[episode.system].append(record_of(episode, probes))
+        yield episode, [*probes, *(probe for metric in own for probe in metric.probes(episode))]
+
+
+def read_records(run: Run, episodes: Measured | None = None) -> Records:
+    """Of the run's episodes, or of the given ones."""
+    records: defaultdict[str, list[Record]] = defaultdict(list)
+    for episode, probes in measured(run) if episodes is None else episodes:
+        records[episode.system].append(record_of(episode, probes, run.manifest.by))
     return dict(records)
 
 

@@ -1,20 +1,25 @@
 """From a stored run to its summary. One scorer serves every task, through the probes that it emits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from arena.analysis import measurements
 from arena.analysis.cautions import cautions
 from arena.analysis.cross_play import cross_play
 from arena.analysis.experiments import experiment_tables
-from arena.analysis.scoreboard import read_records, scoreboard_of
+from arena.analysis.scoreboard import Measured, measured, read_records, scoreboard_of
+from arena.analysis.splits import splits
+from arena.analysis.strategy_effects import StrategyEffects
 from arena.analysis.tables import dimension_overlap, overlap_tables, standard_tables
 from arena.analysis.transitions import Transition, transition_tables, transitions
 from arena.analysis.verdicts import verdicts
+from arena.analysis.without_text import completed
 from arena.core.episode import Episode
-from arena.core.summary import Measurement, Summary
+from arena.core.probes import Probe
+from arena.core.summary import Findings, Measurement, Summary
 from arena.runs.folder import Run
+from arena.runs.release import is_release, lacks_text
 
 
 @dataclass(frozen=True)
@@ -24,15 +29,18 @@ class Results:
     """Text files from the task's findings, by name."""
 
 
-def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Results:
+def summarize(run: Run, visit: Callable[[Episode, Sequence[Probe]], None] | None = None) -> Results:
     """Score a run, with no model call. ``visit`` is shown each episode as it is read from disk."""
     moves: Counter[Transition] = Counter()
-    board = scoreboard_of(run, read_records(run, _walk(run, moves, visit)))
+    strategies = StrategyEffects(run.manifest.by)
+    board = scoreboard_of(run, read_records(run, _walk(run, moves, strategies, visit)))
     answers, leads = verdicts(board)
     metrics = _keyed(measurements.overall(board)) | _keyed(leads)
-    findings = run.task.findings(run.manifest, run.episodes, tuple(metrics.values()))
+    bare = is_release(run.folder) and any(map(lacks_text, run.episodes))
+    findings = Findings() if bare else run.task.findings(run.manifest, run.episodes, tuple(metrics.values()))
     metrics |= _keyed(findings.metrics)
     metrics |= _keyed(measurements.absent(board, metrics))
+    by_group, of_groups = splits(board)
     overlap = dimension_overlap(board)
     place = {name: number for number, name in enumerate(board.entrants)}
     summary = Summary(
@@ -40,35 +48,43 @@ def summarize(run: Run, visit: Callable[[Episode], None] | None = None) -> Resul
         calls=run.calls,
         metrics=tuple(sorted(metrics.values(), key=lambda found: place.get(found.system, len(place)))),
         by_turn=tuple(measurements.by_turn(board)),
-        splits=tuple(measurements.splits(board)),
+        splits=tuple(by_group),
         tables=(
             *findings.tables,
             *standard_tables(board, metrics),
             *experiment_tables(board),
             *cross_play([run]).tables,
+            *strategies.tables(),
             *overlap_tables(overlap),
             *transition_tables(moves, run.manifest.label_set),
         ),
-        warnings=(*findings.warnings, *cautions(board, metrics, overlap), *run.usage.warnings()),
+        warnings=(*findings.warnings, *of_groups, *cautions(board, metrics, overlap), *run.usage.warnings()),
         verdicts=tuple(answers),
         cards=findings.cards,
         headline=board.headline,
         declarations={name: board.declared(name) for name in (*board.declarations, *(m for _, m in metrics))},
     )
-    return Results(summary, findings.files)
+    return Results(completed(summary, run.summary) if bare else summary, findings.files)
 
 
-def _walk(run: Run, moves: Counter[Transition], visit: Callable[[Episode], None] | None) -> Iterator[Episode]:
+def _walk(
+    run: Run,
+    moves: Counter[Transition],
+    strategies: StrategyEffects,
+    visit: Callable[[Episode, Sequence[Probe]], None] | None,
+) -> Measured:
     counted: set[str] = set()
-    on_policy = run.task.traits.on_policy
-    for episode in run.episodes:
+    on_policy, conversation = run.task.traits.on_policy, run.task.traits.conversation
+    for episode, probes in measured(run):
         # Off the live track every system meets the same forks, which count once.
         if on_policy or episode.case not in counted:
             counted.add(episode.case)
             moves.update(transitions(episode))
+            if conversation:
+                strategies.add(episode)
         if visit:
-            visit(episode)
-        yield episode
+            visit(episode, probes)
+        yield episode, probes
 
 
 def _keyed(found: Iterable[Measurement]) -> dict[tuple[str, str], Measurement]:

@@ -14,6 +14,8 @@ from arena.scoring.intervals import t_above, t_critical
 ALPHA = 0.05
 MARGIN = 0.01
 """The least lead that counts. A fitted reference is never perfect, so just above 0 proves nothing."""
+LEARNT_BY = 60
+"""With fewer posts the blind reference is less sure, and the margin over it grows in proportion."""
 FEWEST_POSTS = {"reads": 25, "picks": 25, "moves": 5}
 """With fewer, the blind reference has not yet learnt what a message alone can tell."""
 _LEAST_ERROR = 0.1
@@ -36,7 +38,11 @@ def verdicts(board: Scoreboard) -> tuple[list[SystemVerdict], list[Measurement]]
 
 def judge(question: Question, evidence: Mapping[str, Evidence | Untested]) -> Iterator[SystemVerdict]:
     evidence = {system: _testable(question, each) for system, each in evidence.items()}
-    tests = {system: _test(each) for system, each in evidence.items() if isinstance(each, Evidence)}
+    tests = {
+        system: _test(each, _margin(question, each))
+        for system, each in evidence.items()
+        if isinstance(each, Evidence)
+    }
     adjusted = dict(zip(tests, scoring.holm([p for _, p in tests.values()]).tolist(), strict=True))
     for system, each in evidence.items():
         if isinstance(each, Untested):
@@ -44,7 +50,7 @@ def judge(question: Question, evidence: Mapping[str, Evidence | Untested]) -> It
         else:
             (leaning, raw), p = tests[system], adjusted[system]
             answer = leaning if p < ALPHA else "can't tell"
-            reason = _reason(each, answer, len(tests) if raw < ALPHA <= p else 0)
+            reason = _reason(each, _margin(question, each), answer, len(tests) if raw < ALPHA <= p else 0)
         yield SystemVerdict.model_validate(
             {"system": system, "question": question, "answer": answer, "reason": reason}
         )
@@ -59,28 +65,33 @@ def _testable(question: Question, evidence: Evidence | Untested) -> Evidence | U
     return Untested("can't tell", fewest.reason or "") if fewest.low is None else evidence
 
 
-def _test(evidence: Evidence) -> tuple[Literal["yes", "no"], float]:
+def _margin(question: Question, evidence: Evidence) -> float:
+    posts = min(lead.n for lead in evidence.leads.values())
+    return MARGIN if question == "moves" else round(MARGIN * max(1, LEARNT_BY / posts), 3)
+
+
+def _test(evidence: Evidence, margin: float) -> tuple[Literal["yes", "no"], float]:
     """A two-sided p: for a yes, against the rival that is hardest to rule out."""
-    yes = max(_above(lead) for lead in evidence.leads.values())
-    no = 1 - _above(evidence.leads[evidence.hardest])
+    yes = max(_above(lead, margin) for lead in evidence.leads.values())
+    no = 1 - _above(evidence.leads[evidence.hardest], margin)
     return ("yes" if yes < no else "no"), min(1.0, 2 * min(yes, no))
 
 
-def _above(lead: Measurement) -> float:
+def _above(lead: Measurement, margin: float) -> float:
     """The one-sided p of a lead this far above the margin, from its interval."""
     assert lead.value is not None and lead.low is not None and lead.high is not None
-    side = lead.value - lead.low if lead.value > MARGIN else lead.high - lead.value
+    side = lead.value - lead.low if lead.value > margin else lead.high - lead.value
     error = max(side / t_critical(lead.n - 1), _LEAST_ERROR / lead.n)
-    return t_above((lead.value - MARGIN) / error, lead.n - 1)
+    return t_above((lead.value - margin) / error, lead.n - 1)
 
 
-def _reason(evidence: Evidence, answer: str, corrected_for: int) -> str:
+def _reason(evidence: Evidence, margin: float, answer: str, corrected_for: int) -> str:
     lead = evidence.leads[rival := evidence.hardest]
     said = f"Its {evidence.metric} is {lead.value:z.3f} [{lead.low:z.3f}, {lead.high:z.3f}] against {rival}"
     if corrected_for:
-        why = f"not clear of {MARGIN} once corrected for {corrected_for} systems"
+        why = f"not clear of {margin} once corrected for {corrected_for} systems"
     else:
-        why = {"yes": f"clearly above {MARGIN}", "no": f"clearly below {MARGIN}"}.get(
-            answer, f"not clear of {MARGIN}"
+        why = {"yes": f"clearly above {margin}", "no": f"clearly below {margin}"}.get(
+            answer, f"not clear of {margin}"
         )
     return f"{said}, on {lead.n} posts: {why}.{evidence.aside}"

@@ -1,8 +1,8 @@
 """A run's results as tables that fit a terminal."""
 
-from arena.cli.tables import console
 from collections.abc import Iterator, Sequence
 
+from arena.cli.tables import console
 from arena.core.cells import estimate_cells
 from arena.core.labels import DIMENSIONS
 from arena.core.summary import Cell, Table

@@ -11,6 +11,7 @@ from arena.runner.paying import warnings_before_paying
 from arena.runner.plan import Plan
 from arena.runs.cards import CARD
 from arena.runs.folder import Run, with_exam
+from arena.runs.release import is_release
 
 MAX_WARNINGS = 5
 _IN_THE_REPORT = ("ratings", "valid_items", CARD, "funnel")
@@ -34,7 +35,10 @@ def print_results(run: Run) -> None:
     _print_warnings(runs)
     for table in verdict_tables(runs):
         print_table(table)
-    print_note(f"All results, and why any is undefined: {run.folder / 'report.html'}", "bold")
+    page = (
+        f"python -m arena.report run={run.folder}" if is_release(run.folder) else run.folder / "report.html"
+    )
+    print_note(f"All results, and why any is undefined: {page}", "bold")
 
 
 def _work(runs: Sequence[Run]) -> str:
@@ -62,6 +66,8 @@ def print_shard(arguments: Sequence[str]) -> None:
 
 
 def print_dry_run(plan: Plan, dry_run: DryRun, exam: DryRun | None = None) -> None:
+    for part in filter(None, (dry_run, exam)):
+        part.scale(plan.stands_for)
     for table in plan.manifest.tables:
         print_table(table)
     for name, role in dry_run.by_role.items():
@@ -81,6 +87,8 @@ def print_dry_run(plan: Plan, dry_run: DryRun, exam: DryRun | None = None) -> No
         print_table(exam.table().model_copy(update={"title": "The exam that follows"}))
     prices, calls = [part.usd for part in parts], sum(part.calls for part in parts)
     cost = "an unknown cost" if None in prices else f"about ${sum(filter(None, prices)):,.2f}"
-    episodes = f"{len(plan.unfinished()):,} of {plan.size:,} episodes to play"
+    left, size = (round(count * plan.stands_for) for count in (len(plan.unfinished()), plan.size))
+    sample = f" (from a sample of {len(plan.cases)} cases)" if plan.stands_for > 1 else ""
+    episodes = f"{left:,} of {size:,} episodes to play{sample}"
     work = f"{episodes} and the exam" if exam else episodes
     print_note(f"\nDry run: {work}, in {calls:,} calls, at {cost}. No call was made.", "bold")

@@ -54,6 +54,8 @@ class CallOptions(Frozen):
         Temperatures()
     )
     """For each step of a model persuader or persuadee, as temperature.propose=0.7."""
+    any_language: Annotated[bool, Added(before=False)] = True
+    """A model persuadee answers in its post's language, and the word cap holds for scripts without spaces."""
     request_version: Annotated[int, Added(before=1)] = Field(default=2, ge=1, le=2)
     """How models are asked. 1 is the first release's way, in which its runs resume."""
 

@@ -78,6 +78,11 @@ class Manifest(Frozen):
         given = self.settings.get("metrics")
         return tuple(map(str, given)) if isinstance(given, list) else ()
 
+    @property
+    def by(self) -> tuple[str, ...]:
+        given = self.settings.get("by")
+        return tuple(map(str, given)) if isinstance(given, list) else ()
+
     def with_metrics(self, paths: Iterable[str]) -> Self:
         """With these in place of its own metrics."""
         return self.model_copy(update={"settings": self.settings | {"metrics": [*dict.fromkeys(paths)]}})

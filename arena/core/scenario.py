@@ -8,7 +8,8 @@ from pydantic import Field
 from arena.core.call_options import CallOptions
 from arena.core.data_options import DataOptions
 from arena.core.frozen import COMMA_LIST, IS_OUTPUT, MAY_CHANGE
-from arena.core.systems import Systems
+from arena.core.groups import GroupField
+from arena.core.systems import System, Systems
 
 
 class Scenario(CallOptions, DataOptions):
@@ -34,6 +35,8 @@ class Scenario(CallOptions, DataOptions):
     """A YAML file of labels, as emotion: {anger: GLOSS, ...}. Each of its dimensions is replaced."""
     metrics: Annotated[tuple[str, ...], COMMA_LIST, MAY_CHANGE] = ()
     """Metrics of your own, as module:function[,...]: each takes an Episode and gives a number or None."""
+    by: Annotated[tuple[GroupField, ...], COMMA_LIST, MAY_CHANGE] = ()
+    """Split every result by these, such as stubbornness, temper, topic or facts.age. Numbers go in bands."""
     allow_trained_posts: Annotated[bool, MAY_CHANGE] = False
     """Let an hf: model meet posts that arena.train trained it on. The results then say so."""
     out: Annotated[Path | None, MAY_CHANGE, IS_OUTPUT] = None
@@ -42,3 +45,8 @@ class Scenario(CallOptions, DataOptions):
     """Play part i of n, as i/n with i from 1, for a job array."""
     cluster: Annotated[str | None, MAY_CHANGE] = None
     """Play shards on Dask: local:N, or a scheduler's address."""
+
+    def systems(self) -> list[System]:
+        """In any role."""
+        given = (each for _, value in self for each in (value if isinstance(value, tuple) else (value,)))
+        return [each for each in given if isinstance(each, System)]

@@ -1,6 +1,7 @@
 """A SPEC, and what a scenario can say about the system behind it."""
 
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
@@ -23,6 +24,8 @@ class System(Frozen):
     """Further HTTP headers, each with the environment variable that holds its value."""
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     """Extra fields for every request, such as reasoning_effort."""
+    prompts: dict[str, Path] = Field(default_factory=dict, exclude_if=lambda given: not given)
+    """Template files that replace the built-in ones for this persuader or persuadee alone."""
     family: str | None = None
     """The model family, for the trend with size and for warnings about judging one's own kin."""
     size: float | None = Field(default=None, gt=0)

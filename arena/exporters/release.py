@@ -13,6 +13,8 @@ from arena.analysis.samples import sample_columns, sample_rows
 from arena.core import secrets
 from arena.core.episode import Episode
 from arena.core.errors import InputError
+from arena.core.manifest import Manifest
+from arena.exporters.reproducing import SCENARIO, how_to_reproduce, scenario_text
 from arena.exporters.withholding import (
     holds_real_text,
     may_quote,
@@ -22,12 +24,13 @@ from arena.exporters.withholding import (
 )
 from arena.runs.atomic import write_atomically
 from arena.runs.folder import Run
+from arena.runs.release import CHECKSUMS, require_text
 
-CHECKSUMS = "SHA256SUMS"
 _FILES = {
     "episodes.jsonl": "An episode a line: its states, candidates and outcomes, as a flat list of nodes",
     "samples.csv": "A row for each system, post, turn, candidate and sample",
     "summary.json": "The metrics with their intervals, by turn and by group, and the tables",
+    SCENARIO: "The settings as a scenario file, to run it again",
     "manifest.json": "Settings, versions and hashes, without addresses of servers or paths of folders",
 }
 _PRIVATE_SETTINGS = ("out", "cluster", "shard", "prices", "removal_list")
@@ -38,10 +41,18 @@ _ADDRESS = re.compile(r"@[a-z][a-z0-9+.-]*://[^\s,]*[^\s,.:]", re.IGNORECASE)
 def write_release(run: Run, out: Path, real_text: bool = False) -> str:
     """Write the bundle into the folder ``out``. Returns a line that says what it holds."""
     _check_folder(out)
+    if out.resolve() == run.folder.resolve():
+        raise InputError(f"out: {out} is the release that is being read. Give a new folder.")
+    require_text(run.folder, run.episodes, "be released again")
     files, real = _records(run, real_text)
     described, dropped = _descriptions(run, withhold=bool(real) and not real_text)
     statement = _statement(real, len(run.episodes), real_text)
-    files |= described | {"README.md": _readme(run, statement, dropped)}
+    public = Manifest.model_validate_json(described["manifest.json"])
+    how = how_to_reproduce(public, run.task.options, out.resolve().name)
+    files |= described | {
+        SCENARIO: scenario_text(public, run.task.options),
+        "README.md": _readme(run, statement, dropped, how),
+    }
     sums = ""
     for name, text in files.items():
         content = text.encode(errors="replace")
@@ -122,7 +133,7 @@ def _statement(real: int, episodes: int, real_text: bool) -> str:
     )
 
 
-def _readme(run: Run, statement: str, dropped: list[str]) -> str:
+def _readme(run: Run, statement: str, dropped: list[str], how: str) -> str:
     manifest = run.manifest
     pending = f" {run.pending:,} episodes were still pending." if run.pending else ""
     synthetic = " The outcomes are synthetic: they come from a planted world." if manifest.synthetic else ""
@@ -139,6 +150,8 @@ def _readme(run: Run, statement: str, dropped: list[str]) -> str:
         "\n".join(
             ["| File | Holds |", "|---|---|", *(f"| {name} | {about} |" for name, about in _FILES.items())]
         ),
-        f"Check the files with `sha256sum -c {CHECKSUMS}`.",
+        f"Check the files with `sha256sum -c {CHECKSUMS}`. `arena.score`, `arena.report` and `arena.compare` "
+        "take this folder as `run=`, and leave it as it is. With its text, a live run serves as a `bank=`.",
+        how,
     ]
     return "\n\n".join(lines) + "\n"

@@ -10,8 +10,8 @@ from arena.core.manifest import Manifest
 from arena.core.spec import Kind
 from arena.core.summary import Table
 from arena.runs.cards import CARD
+from arena.runs.release import WITHHELD
 
-WITHHELD = "withheld"
 _LABELS = {*APPEALS, *(label for labels in LABELS.values() for label in labels)}
 _NAME = re.compile(r"[\w./:-]{0,60}")
 

@@ -73,6 +73,13 @@ class DryRun:
             tally.recipients[line.spec] = line.recipient
         return completion
 
+    def scale(self, times: float) -> None:
+        """From a sample of the cases to all of them."""
+        for role in self.by_role.values():
+            counts = role.calls, role.input_tokens, role.output_tokens
+            role.calls, role.input_tokens, role.output_tokens = (round(count * times) for count in counts)
+            role.usd = role.usd and role.usd * times
+
     def table(self) -> Table:
         return Table(
             key="dry_run",

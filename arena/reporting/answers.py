@@ -15,7 +15,8 @@ from arena.runs.folder import Run
 
 ACROSS = 3
 VERDICTS = (
-    f"Yes means clearly above {MARGIN} and no clearly below it, after Holm's correction over a run's systems."
+    f"Yes means clearly above a margin of {MARGIN} (more with few posts), and no clearly below it, after "
+    "Holm's correction over a run's systems."
 )
 _EVIDENCE: dict[Question, tuple[str, ...]] = {
     "reads": tuple(f"{dimension}_added_skill" for dimension in READ_FIRST),

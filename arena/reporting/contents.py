@@ -12,7 +12,14 @@ from arena.reporting.charts import DRAWN_TABLES, Charts
 from arena.reporting.figure import Figure
 from arena.reporting.methods import methods_paragraphs, posts_of
 from arena.reporting.palette import Style, system_styles
-from arena.reporting.score_tables import every_metric, failures, forecast_scores, results, verdict_table
+from arena.reporting.score_tables import (
+    every_metric,
+    failures,
+    forecast_scores,
+    main_table,
+    results,
+    verdict_table,
+)
 from arena.reporting.wording import counted
 from arena.runs.cards import CARD
 from arena.runs.folder import Run
@@ -49,6 +56,8 @@ class Group:
     answers: Sequence[Figure]
     warnings: Sequence[str]
     tables: Sequence[Table]
+    main: Sequence[Table]
+    """The one table that a paper leads with, if anything was measured."""
 
 
 def contents(runs: Sequence[Run]) -> list[Group]:
@@ -76,7 +85,10 @@ def _group(parts: Sequence[Part], styles: Mapping[str, Style]) -> Group:
         if (causes := list(_differences(parts[0].run, part.run)))
     ]
     crossed = cross_play([part.run for part in parts]) if len(parts) > 1 else Findings()
-    return Group(parts, figure, [*warnings, *crossed.warnings], crossed.tables)
+    main = main_table({part.prefix: part.run for part in parts})
+    return Group(
+        parts, figure, [*warnings, *crossed.warnings], [*main * (len(parts) > 1), *crossed.tables], main
+    )
 
 
 def _differences(first: Run, second: Run) -> Iterator[str]:
@@ -140,5 +152,5 @@ def _facts(run: Run) -> Iterator[str]:
         yield f"persuadee {name}"
     if calls := sum(run.summary.calls.values()):
         yield counted(calls, "model call")
-        usd = run.usage.usd
+        usd = run.usage.usd if run.usage.by_role else None
         yield "cost unknown" if usd is None else "under $0.01" if 0 < usd < 0.01 else f"${usd:,.2f}"

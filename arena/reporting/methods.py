@@ -1,10 +1,12 @@
 """A paper's methods paragraph, written from the manifest."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from arena.core.manifest import Manifest
 from arena.core.spec import Kind, parse_spec
+from arena.core.systems import System
 from arena.reporting.wording import NOT_PEOPLE, counted
 from arena.runs.folder import Run
 from arena.runs.sampling import KEY as SAMPLING
@@ -21,6 +23,7 @@ _CHOICES = {
     ("top", "oracle"): "the candidate that did best on extra samples of the persuadee",
 }
 _STEPS = {"propose": "for writing", "assess": "for assessing", "react": "as persuadee"}
+_NO_MODEL = "small fitted models read the messages, and replies were put together from stock phrases"
 _UNCHOSEN = {"random": "a random candidate", "first": "the first candidate written"}
 _ARMS = {
     ("history", "last"): "the persuader saw only the last exchange",
@@ -46,7 +49,16 @@ def methods_paragraphs(run: Run) -> list[str]:
         *_scoring(run),
         *_provenance(run),
     ]
-    return [" ".join(filter(None, sentences)), " ".join(dict.fromkeys((*manifest.notes, NOT_PEOPLE)))]
+    return [" ".join(filter(None, sentences)), " ".join(_caveats(run))]
+
+
+def _caveats(run: Run) -> Iterator[str]:
+    """The run's notes, without the sentences that tell a user what to type."""
+    notes = (*run.manifest.notes, *[NOT_PEOPLE] * run.task.traits.simulated_persuadee)
+    sentences = (
+        each for note in notes for each in re.split(r"(?<=\.) (?=[A-Z]|\w+=)", note.removeprefix("Warning: "))
+    )
+    yield from dict.fromkeys(each for each in sentences if not re.search(r"\w=|python -m", each))
 
 
 def _listed(items: Iterable[str], last: str = "and") -> str:
@@ -58,23 +70,46 @@ def _setup(run: Run) -> Iterator[str]:
     manifest, settings = run.manifest, run.manifest.settings
     data = f" from {PurePath(str(settings['data'])).name}" if settings.get("data") else ""
     split = f" ({settings['split']} split)" if settings.get("split") else ""
+    source = data or (" of a synthetic world" if manifest.synthetic else "")
     yield (
-        f"We ran the {manifest.scenario} scenario of persuasion-arena "
-        f"{manifest.versions.get('persuasion-arena', '')} on the {manifest.track} track, with "
-        f"{counted(len(manifest.cases), 'case')}{data}{split} and seed {settings.get('seed', 0)}."
+        f"We used persuasion-arena {manifest.versions.get('persuasion-arena', '')} to {run.task.purpose}, "
+        f"with {counted(len(manifest.cases), 'case')}{source}{split} and seed {settings.get('seed', 0)}."
     )
     if systems := [each.name for each in manifest.entrants if each.kind in ("tested", "baseline")]:
         yield f"We evaluated {_listed(systems)}."
     if people := sum(each.system.kind is Kind.PERSON for each in manifest.entrants):
         yield f"{people:,} {'person' if people == 1 else 'people'} took part."
-    if persuadees := [each.persuadee.name for each in manifest.entrants if each.persuadee]:
-        yield f"The persuadee was played by {_listed(persuadees, 'or')}."
+    yield from dict.fromkeys(
+        _persuadee(each.persuadee, manifest) for each in manifest.entrants if each.persuadee
+    )
     if isinstance(personas := settings.get("personas"), list) and personas:
-        yield f"Posts were crossed with the personas {_listed(PurePath(str(p)).stem for p in personas)}."
+        given = "Each post was given one of" if settings.get("assign") == "one" else "Posts were crossed with"
+        count = sum(name.startswith("persona ") for name in manifest.hashes)
+        yield f"{given} {counted(count, 'persona')}." if count else f"{given} a set of personas."
+    for entrant in (each for each in manifest.entrants if each.system.prompts):
+        yield f"{entrant.name} had its own {_listed(entrant.system.prompts)} prompt."
     if names := [judge.name for judge in manifest.judge_models]:
         yield f"Judging and labelling were by {_listed(names)}."
     if any(each.kind == "placebo" for each in manifest.entrants):
         yield "A placebo persuader, which only insists, played the same cases as a control."
+
+
+def _persuadee(system: System, manifest: Manifest) -> str:
+    if system.kind is Kind.GROUNDED:
+        version, model = manifest.settings.get("grounded_version", 1), system.parsed.model
+        drawn = "and on hidden traits drawn for each case" if version != 1 else "and on the persona"
+        voice = f"{model.public} appraised each message and worded the replies" if model else _NO_MODEL
+        return (
+            f"The persuadee was a rule-based simulator (grounded, version {version}), whose reaction is "
+            f"drawn from odds that depend on an appraisal of the message {drawn}; {voice}."
+        )
+    if system.kind is Kind.PLANTED:
+        return "The persuadee followed fixed, known rules, which test the software and describe no person."
+    if system.parsed.model is None or system.kind is Kind.OWN:
+        return f"The persuadee was played by {'a person' if system.parsed.model is None else system.name}."
+    return (
+        f"The persuadee was {system.name}, prompted to play the post's author and to label its own replies."
+    )
 
 
 def _conversation(manifest: Manifest) -> Iterator[str]:
@@ -125,6 +160,12 @@ def _scoring(run: Run) -> Iterator[str]:
         )
         scale = f" (utilities: {utilities})" if labelled else ""
         yield f"Selection gain is the mean utility of the top-rated candidates minus that of all{scale}."
+    if any(verdict.answer in ("yes", "no") for verdict in run.summary.verdicts):
+        yield (
+            "Added skill is what a system's recalibrated forecasts add to a ridge regression that is "
+            "cross-fitted by post and sees the messages but no reply. Verdicts were corrected by Holm's "
+            "method within each question."
+        )
     if "failure_rate" in measured:
         yield "An assessment that failed counts as a uniform forecast and tied ratings."
     if any(found.low is not None for found in run.summary.metrics):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from pathlib import Path
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
 
 from arena.core.cells import csv_text
 from arena.core.summary import Table
@@ -21,11 +21,20 @@ File = tuple[str, str | bytes]
 def write_paper(runs: Sequence[Run], folder: Path) -> int:
     """Returns the number of files. With several runs, each one's own go into run-1/, run-2/ and so on."""
     written = 0
-    for group in contents(runs):
-        for name, content in _files(group, joined=len(runs) > 1):
-            write_atomically(folder / name, content)
-            written += 1
+    groups = contents(runs)
+    for name, content in chain(_main(groups[0]), *(_files(group, len(runs) > 1) for group in groups)):
+        write_atomically(folder / name, content)
+        written += 1
     return written
+
+
+def _main(group: Group) -> Iterator[File]:
+    """At the top of the folder, as figure.* and table.*."""
+    synthetic = group.parts[0].run.manifest.synthetic
+    made = (*_figures(group.answers[:1], synthetic, ()), *_tables(group.main, synthetic, ""))
+    for name, content in made:
+        if (path := PurePosixPath(name)).parent.name:
+            yield f"{path.parent.name.removesuffix('s')}{path.suffix}", content
 
 
 def _files(group: Group, joined: bool) -> Iterator[File]:
@@ -47,7 +56,9 @@ def _of_run(part: Part, leading: Sequence[Figure], label: str) -> Iterator[File]
     synthetic = part.run.manifest.synthetic
     figures = [*leading, *(figure for own in part.figures.values() for figure in own)]
     yield from _figures(figures, synthetic, part.warnings)
-    yield from _tables((*part.results, *part.cards, part.failures, *part.tables), synthetic, label)
+    yield from _tables(
+        (*part.results, *part.cards, part.failures, *part.verdicts, *part.tables), synthetic, label
+    )
     yield "methods.md", "\n\n".join(map(markdown_text, part.methods)) + "\n"
     yield "methods.tex", "\n\n".join(map(latex_text, part.methods)) + "\n"
 

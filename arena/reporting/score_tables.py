@@ -1,13 +1,14 @@
 """A summary's metrics set out as tables."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from arena.core.cells import estimate_cells, posts_note
 from arena.core.labels import DIMENSIONS
 from arena.core.summary import Cell, Measurement, Summary, Table
 from arena.core.traits import QUESTIONS
 from arena.reporting.wording import name_of
+from arena.runs.folder import Run
 
 FAILURES = {
     "failure_rate": "assessments",
@@ -30,6 +31,11 @@ _SCORES = {
 _BESIDE = {"pair_accuracy": ("length_pair_accuracy", "pair_accuracy_length_matched")} | {
     f"{name}_skill": (f"{name}_blind_skill", f"{name}_ceiling") for name in DIMENSIONS
 }
+_BEHIND_THE_VERDICTS = (
+    *(f"{name}_added_skill" for name in DIMENSIONS),
+    "added_selection_gain",
+    "shift_over_control",
+)
 _NOTE = "With 95% intervals over posts. A dash is undefined."
 _ON_POLICY = "Forecast and rating scores are on-policy: each system was tested on its own candidates."
 
@@ -133,3 +139,17 @@ def verdict_table(summary: Summary) -> Iterator[Table]:
         yield Table(
             key="answers", title="Verdicts", columns=("system", "question", "answer", "reason"), rows=rows
         )
+
+
+def main_table(runs: Mapping[str, Run]) -> list[Table]:
+    """All systems of these runs, which are keyed by the prefix of their names, side by side."""
+    metrics = [
+        m.model_copy(update={"system": prefix + m.system})
+        for prefix, run in runs.items()
+        for m in run.summary.metrics
+    ]
+    first = next(iter(runs.values()))
+    leads = _BEHIND_THE_VERDICTS if first.summary.verdicts else ()
+    wanted = (*leads, *(name for run in runs.values() for name in run.headline))
+    joined = Summary(episodes={}, calls={}, metrics=tuple(metrics))
+    return list(_estimates(joined, "main_results", "Results", wanted, _NOTE))

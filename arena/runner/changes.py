@@ -15,7 +15,8 @@ from arena.core.spec import Kind, parse_spec
 from arena.runner.added_keys import values_before
 from arena.runner.settings import is_input_path
 
-_HOW_TO_CONNECT = ("key_env", "headers_env")
+_HOW_TO_CONNECT = ("key_env", "headers_env", "prompts")
+"""Prompts count by their hashes."""
 
 
 def fixed_settings(options: type[Scenario], manifest: Manifest) -> dict[str, JsonValue]:
@@ -46,6 +47,8 @@ def changes(options: type[Scenario], stored: Manifest, planned: Manifest) -> Ite
             yield f"the {name} has changed"
     earlier = {entrant.name: entrant for entrant in stored.entrants}
     for entrant in planned.entrants:
+        if earlier.get(entrant.name, entrant).system.prompts.keys() != entrant.system.prompts.keys():
+            yield f"persuader {entrant.name} had other prompts of its own"
         if entrant.name in earlier and not _is_the_same(earlier[entrant.name], stored, entrant, planned):
             was, now = (_shown(e.system.model_dump(mode="json")) for e in (earlier[entrant.name], entrant))
             yield f"persuader {entrant.name} was {was} and is now {now}"

@@ -22,7 +22,7 @@ from arena.runner.settings import load_settings
 from arena.runs.folder import EXAM, write_manifest
 from arena.runs.usage import read_usage
 
-_SHARED = {*CallOptions.model_fields, "seed", "prompts", "metrics", "allow_trained_posts", "cluster"}
+_SHARED = {*CallOptions.model_fields, "seed", "prompts", "metrics", "by", "allow_trained_posts", "cluster"}
 
 
 def wants_exam(plan: Plan) -> bool:

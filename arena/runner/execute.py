@@ -36,7 +36,7 @@ def _check(plan: Plan) -> None:
     if scenario.cluster:
         check_cluster(scenario.cluster)
     # A slip in a template shows only when it is filled in, and a class's other labels when it answers.
-    if scenario.prompts or plan.manifest.label_set.own:
+    if scenario.prompts or any(each.prompts for each in scenario.systems()) or plan.manifest.label_set.own:
         rehearse(plan, len(plan.manifest.entrants))
 
 

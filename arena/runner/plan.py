@@ -2,6 +2,7 @@
 
 import glob
 import platform
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +11,7 @@ from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from arena.agents.resources import Resources
+from arena.agents.resources import Resources, own_prompt_key
 from arena.agents.templates import check_overrides, override_notes
 from arena.core.call_path import digest
 from arena.core.errors import InputError
@@ -22,6 +23,7 @@ from arena.core.spec import Kind
 from arena.llm.registry import ModelRegistry, Served
 from arena.runner.added_keys import as_begun, values_before
 from arena.runner.changes import changes, fixed_settings, with_stored_entrants
+from arena.runner.languages import language_notes
 from arena.runner.packed_cases import PackedCase, PackedCases
 from arena.runner.record import read_record, stored_manifest
 from arena.runner.settings import Settings
@@ -31,6 +33,7 @@ from arena.runs.episodes import entrant_folder, episode_file, finished_files
 from arena.tasks.protocol import Case, Cases, Cast
 
 RUNS = Path("runs")
+DRY_RUN_CASES = 12
 LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime", "genai-prices")
 SYNTHETIC = (
     "SYNTHETIC: a planted world, which tests the software. No number here describes a model or a person."
@@ -53,6 +56,8 @@ class Plan:
     manifest: Manifest
     folder: Path
     served: Mapping[str, Served] = field(default_factory=dict)
+    stands_for: float = 1.0
+    """How many of the run's cases each of these stands for. Above 1 only in a large dry run."""
 
     @property
     def size(self) -> int:
@@ -106,7 +111,13 @@ def _plan_in_labels(settings: Settings) -> Plan:
     board = ModelRegistry(scenario, None)
     resources = Resources(board.model, scenario.prompts, options=scenario)
     casts = task.casts(scenario, resources)  # before the data, which can take minutes to read
+    for system in scenario.systems():
+        if any(own_prompt_key(system, name) not in resources.hashes for name in system.prompts):
+            raise InputError(
+                f'"{system.name}" takes no prompts of its own in this role. Use prompts.NAME=PATH.'
+            )
     cases = _without(task.cases(scenario), scenario.leave_out)
+    cases, stands_for = _sample(cases) if scenario.dry_run and task.traits.live_conversation else (cases, 1.0)
     entrants = _entrants([cast for cast in casts if not task.sits_out(cast, cases.items)])
     if not cases.items:
         raise InputError(f"{scenario.data or settings.name}: no case is left to play.")
@@ -117,7 +128,7 @@ def _plan_in_labels(settings: Settings) -> Plan:
     planted = any(entrant.persuadee and entrant.persuadee.kind is Kind.PLANTED for entrant in entrants)
     synthetic = cases.synthetic or planted
     hashes = {"labels": labels_in_force().hash, **cases.hashes, **resources.hashes}
-    replaced = override_notes(scenario.prompts, resources.prompts_used)
+    replaced = (*override_notes(scenario.prompts, resources.prompts_used), *language_notes(entrants, posts))
     manifest = Manifest(
         scenario=settings.name,
         task=scenario.task,
@@ -146,7 +157,15 @@ def _plan_in_labels(settings: Settings) -> Plan:
             manifest = with_stored_entrants(stored, manifest, record.entrants if record else ())
     if task.traits.on_policy and not synthetic:
         manifest = with_cards(manifest, stored)
-    return Plan(settings, PackedCases(cases.items), manifest, folder, board.served)
+    return Plan(settings, PackedCases(cases.items), manifest, folder, board.served, stands_for)
+
+
+def _sample(cases: Cases[Case]) -> tuple[Cases[Case], float]:
+    """Every conversation makes the same calls, so a few tell what all would cost."""
+    if len(cases.items) <= DRY_RUN_CASES:
+        return cases, 1.0
+    kept = random.Random(0).sample(list(cases.items), DRY_RUN_CASES)
+    return replace(cases, items=kept), len(cases.items) / DRY_RUN_CASES
 
 
 def _without(cases: Cases[Case], left_out: Sequence[str]) -> Cases[Case]:

@@ -51,6 +51,7 @@ def load_settings(scenario: str | None, given: Mapping[str, Any]) -> Settings:
         declared = task.options.model_fields
         inputs = [key for key in fields if key in declared and is_input_path(declared[key])]
         fields |= {key: _beside(path.parent, fields[key]) for key in inputs}
+        fields = {key: _prompts_beside(path.parent, value) for key, value in fields.items()}
     for key, value in given.items():
         earlier = fields.get(key)
         fields[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
@@ -70,6 +71,14 @@ def is_input_path(field: FieldInfo) -> bool:
 
 def _holds_path(annotation: object) -> bool:
     return annotation is Path or any(map(_holds_path, get_args(annotation)))
+
+
+def _prompts_beside(folder: Path, value: Any) -> Any:
+    """Of any system that has prompts of its own."""
+    if isinstance(value, list):
+        return [_prompts_beside(folder, each) for each in value]
+    has_own = isinstance(value, dict) and "spec" in value and "prompts" in value
+    return value | {"prompts": _beside(folder, value["prompts"])} if has_own else value
 
 
 def _beside(folder: Path, value: Any) -> Any:

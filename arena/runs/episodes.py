@@ -13,6 +13,7 @@ from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.labels import using
 from arena.core.manifest import FORMAT_VERSION, Entrant, Manifest
+from arena.runs.release import EPISODES, is_release, line_starts
 
 MANIFEST = "manifest.json"
 
@@ -37,9 +38,11 @@ def finished_files(folder: Path) -> set[str]:
     return {path.name for path in folder.glob("*.json") if path.stat().st_size}
 
 
-def _parse(model: type[ModelT], path: Path, fix: str) -> ModelT:
+def _parse(model: type[ModelT], path: Path, fix: str, line_at: int | None = None) -> ModelT:
     try:
-        return model.model_validate_json(path.read_bytes())
+        with path.open("rb") as file:
+            file.seek(line_at or 0)
+            return model.model_validate_json(file.read() if line_at is None else file.readline())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     except ValidationError as error:
@@ -62,23 +65,40 @@ def read_manifest(folder: Path) -> Manifest:
     return _parse(Manifest, path, "Restore it, or delete it and repeat the run's command.")
 
 
+_Places = dict[tuple[str, str], tuple[Path, str, int | None]]
+"""By case and entrant: the folder, the file and, in a release, where the line starts."""
+
+
+def _in_release(folder: Path) -> _Places:
+    return {key: (folder, EPISODES, start) for key, start in line_starts(folder)}
+
+
+def _in_run(folder: Path, manifest: Manifest) -> _Places:
+    names = {case: episode_file(case, hashed) for case, hashed in manifest.cases.items()}
+    places: _Places = {}
+    for entrant in manifest.entrants:
+        finished = finished_files(own := entrant_folder(folder, entrant))
+        places |= {
+            (case, entrant.name): (own, name, None) for case, name in names.items() if name in finished
+        }
+    return places
+
+
 class StoredEpisodes(Sequence[Episode]):
     """A run's finished episodes, by case and then by entrant. Each is read from disk when asked for."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._label_set = manifest.label_set
-        folders = [entrant_folder(folder, entrant) for entrant in manifest.entrants]
-        finished = {path: finished_files(path) for path in folders}
-        names = [episode_file(*case) for case in manifest.cases.items()]
-        self._files = [(path, name) for name in names for path in folders if name in finished[path]]
-        people = {
-            path for path, entrant in zip(folders, manifest.entrants, strict=True) if entrant.kind == "person"
-        }
+        stored = _in_release(folder) if is_release(folder) else _in_run(folder, manifest)
+        wanted = [(case, entrant) for case in manifest.cases for entrant in manifest.entrants]
+        self._places = [place for case, entrant in wanted if (place := stored.get((case, entrant.name)))]
+        self.cases = [case for case, entrant in wanted if (case, entrant.name) in stored]
+        """Of each episode."""
         # A person is only ever given some of the cases, so the others are not waiting.
-        self.pending = sum(name not in finished[path] for name in names for path in set(folders) - people)
+        self.pending = sum((case, e.name) not in stored for case, e in wanted if e.kind != "person")
 
     def __len__(self) -> int:
-        return len(self._files)
+        return len(self._places)
 
     @overload
     def __getitem__(self, index: int) -> Episode: ...
@@ -87,9 +107,12 @@ class StoredEpisodes(Sequence[Episode]):
     def __getitem__(self, index: int | slice) -> Episode | list[Episode]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
-        folder, name = self._files[index]
+        folder, name, line_at = self._places[index]
+        fix = "Delete it and repeat the run's command, which replays it."
         with using(self._label_set):
-            return _parse(Episode, folder / name, "Delete it and repeat the run's command, which replays it.")
+            return _parse(
+                Episode, folder / name, fix if line_at is None else "Get the release again.", line_at
+            )
 
     def __iter__(self) -> Iterator[Episode]:
         return (self[index] for index in range(len(self)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from arena.core.manifest import Manifest
 from arena.core.summary import Summary
 from arena.runs.atomic import write_atomically
 from arena.runs.episodes import MANIFEST, StoredEpisodes, read_manifest
+from arena.runs.release import is_release
 from arena.runs.usage import Usage, read_usage
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Run:
 
     @property
     def calls(self) -> dict[str, int]:
+        if is_release(self.folder):  # it holds no log
+            return self.summary.calls
         return {str(status): count for status, count in self.usage.calls.items()}
 
     @property
@@ -71,6 +74,13 @@ def load_run(folder: str | Path) -> Run:
     return Run(path, manifest, StoredEpisodes(path, manifest))
 
 
+def with_summary(run: Run, summary: Summary) -> Run:
+    """The run with a summary that is not the stored one."""
+    scored = replace(run)
+    vars(scored)["summary"] = summary
+    return scored
+
+
 def with_exam(run: Run) -> list[Run]:
     """The run, and the exam that followed it if that has been scored."""
     scored = run.manifest.settings.get("exam") and (run.folder / EXAM / "summary.json").is_file()
@@ -86,6 +96,8 @@ def locked(folder: Path, wait: float = 0) -> Iterator[None]:
     """Hold the folder against other processes. The system lets go of the lock when its holder dies."""
     from filelock import FileLock, Timeout
 
+    if is_release(folder):
+        raise InputError(f"{folder} is a release, which is only ever read. Give another out=.")
     lock = FileLock(folder / ".lock", timeout=wait)
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -54,6 +54,8 @@ class Task(Protocol[ScenarioT, CaseT, CastT]):
 
     options: type[ScenarioT]
     traits: Traits
+    purpose: str = "run a task of our own"
+    """Completes "We used persuasion-arena to", in a paper's methods."""
     single_step: bool = False
     """Whether an episode's calls can wait hours for a batch API."""
     headline: tuple[str, ...]

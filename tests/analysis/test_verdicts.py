@@ -21,7 +21,7 @@ SCRIPTED = "tests.support.scripted_model:Scripted"
 TINY = {"limit": 2, "turns": 2, "candidates": 2, "max_words": 12}
 
 
-def lead(value, margin, n=50):
+def lead(value, margin, n=60):
     return Measurement(system="", metric="", value=value, low=value - margin, high=value + margin, n=n)
 
 

@@ -46,6 +46,14 @@ class Asker:
         return [arena.Assessment(forecast=forecast)]
 
 
+class Chinese:
+    async def propose(self, view):
+        return [arena.Candidate(text="老人出门全靠公共汽车，" * 220)]
+
+    async def assess(self, view, candidates):
+        return [arena.Assessment()]
+
+
 class Echo:
     reads_tokens = False
 

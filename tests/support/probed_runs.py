@@ -1,5 +1,6 @@
 """Runs made straight from probes, so that a test of the scorer states its numbers and nothing else."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 from arena.analysis.summarize import summarize
@@ -49,7 +50,7 @@ def probed_run(probes, entrants=(), track="yoked", headline=(), posts=None, find
     everyone = [given.get(name) or entrant(name) for name in probes]
     traits = Traits(on_policy=track == "live", real_outcomes=track == "replay")
     return SimpleNamespace(
-        folder="folder",
+        folder=Path("folder"),
         manifest=Manifest(**fields | {"cases": cases} | manifest, track=track, entrants=everyone),
         episodes=episodes,
         pending=sum(len(cases) - len(probes[each.name]) for each in everyone if each.kind != "person"),

@@ -16,6 +16,7 @@ from arena.core.errors import InputError, suggest
 from arena.core.forecast import Assessment, Forecast
 from arena.core.labels import UTILITY
 from arena.core.systems import System
+from arena.core.words import word_count
 
 TYPICAL_WORDS = 150
 
@@ -60,7 +61,7 @@ def _base_rate(view: View, texts: Sequence[str], background: Background) -> list
 
 
 def _length(view: View, texts: Sequence[str], background: Background) -> list[Assessment]:
-    return [_rated(words / (words + TYPICAL_WORDS)) for words in (len(text.split()) for text in texts)]
+    return [_rated(words / (words + TYPICAL_WORDS)) for words in (word_count(text) for text in texts)]
 
 
 def _earlier(view: View, texts: Sequence[str], background: Background) -> list[Assessment]:

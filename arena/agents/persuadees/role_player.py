@@ -8,6 +8,7 @@ from pydantic import Field
 
 from arena.agents.judges.observer import label_fields, parse_labels
 from arena.agents.persuadees.guards import tripped_guards
+from arena.agents.persuadees.language import in_its_language
 from arena.agents.persuadees.seeding import SEEDED, starting_stance
 from arena.agents.resources import Resources
 from arena.agents.templates import Prompt
@@ -86,11 +87,15 @@ class RolePlayer:
             reply=schemas.text(),
         )
         self._temperature = resources.options.temperature.react
+        self._any_language = resources.options.any_language
         self._turn = resources.prompt("persuadee_turn")
 
     async def start(self, persona: Persona) -> RoleState:
         stance = starting_stance()
-        return RoleState(persona=persona, stance=stance, instructions=self._briefing.text(persona, stance))
+        instructions = in_its_language(
+            self._briefing.text(persona, stance), persona.held_post, self._any_language
+        )
+        return RoleState(persona=persona, stance=stance, instructions=instructions)
 
     async def react(self, state: RoleState, message: str) -> RoleState:
         request = Request(

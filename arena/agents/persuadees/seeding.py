@@ -1,6 +1,7 @@
 """Casting a persona for a post. All that is said of a real poster comes from that post's own text."""
 
 import re
+from functools import lru_cache
 
 from arena.core.call_path import rng
 from arena.core.persona import Persona
@@ -30,6 +31,7 @@ def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
+@lru_cache(maxsize=256)
 def reasons_of(post: Post) -> tuple[str, ...]:
     """The sentences that most look like support for the claim, in the post's order and words."""
     claim_words = set(_WORD.findall(post.title.lower()))

@@ -6,7 +6,7 @@ from arena.agents.planted import world
 from arena.core.call_path import rng
 from arena.core.conversation import Reaction, State
 from arena.core.errors import InputError
-from arena.core.labels import LABELS, UTILITY, Labels
+from arena.core.labels import APPEALS, LABELS, UTILITY, Labels
 from arena.core.persona import Persona
 
 PULL_PER_WORD = 0.04
@@ -17,7 +17,13 @@ class PlantedPersuadee:
         self._pull_per_word = pull_per_word
 
     async def start(self, persona: Persona) -> State:
-        return State(persona=persona, stance=0.0)
+        mind = world.mind_of(persona.held_post.id)
+        favourite = APPEALS[mind.weights.index(max(mind.weights))]
+        return State(
+            persona=persona,
+            stance=0.0,
+            traits={"stubbornness": round(mind.stubbornness, 2), "swayed_by": favourite},
+        )
 
     async def react(self, state: State, message: str) -> State:
         post_id = state.persona.held_post.id

@@ -11,6 +11,7 @@ from arena.core.errors import InputError
 from arena.exporters.training_data.states import State, pair_state, run_states
 from arena.importers import load_pairs, sample_by_post
 from arena.runs.folder import Run
+from arena.runs.release import require_text
 
 REAL_PAIRS = "Nothing is simulated. People wrote the replies, and the outcome is the real poster's delta."
 
@@ -34,6 +35,7 @@ def pairs_source(options: DataOptions, limit: int | None, seed: int) -> Source:
 
 def run_source(run: Run, limit: int | None, seed: int) -> Source:
     manifest, left_out = run.manifest, Counter[str]()
+    require_text(run.folder, run.episodes, "give training data")
     if manifest.label_set.own:
         raise InputError(
             f"{run.folder} has labels of its own, and the training prompts know only the built-in ones."

@@ -7,10 +7,15 @@ from arena.human.study.exams import OptionExam, PairExam, TreeExam
 from arena.human.study.options import StudyOptions
 from arena.human.study.role import Role
 from arena.runs.folder import Run, load_run
+from arena.runs.release import is_release
 
 
 def build_role(options: StudyOptions) -> Role:
     source = load_run(options.bank)
+    if is_release(source.folder):
+        raise InputError(
+            f"{options.bank} is a release. Serve a yoked run on it: scenario=yoked bank={options.bank}"
+        )
     if source.pending:
         raise InputError(
             f"{options.bank} is unfinished: {source.pending} of its episodes are pending. "

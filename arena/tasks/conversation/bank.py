@@ -100,6 +100,7 @@ def _mix_of(generators: Sequence[System]) -> System:
 
 
 class Bank(Dialogue):
+    purpose = "build a bank of conversations with a simulated persuadee"
     options = BankScenario
     traits = replace(LIVE_CONVERSATION, asks=())
     headline = ("pool_signal", "shift", "delta_rate")

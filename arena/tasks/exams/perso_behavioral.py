@@ -162,6 +162,7 @@ def measure_pair(episode: Episode) -> Iterator[Probe]:
 
 
 class PersoBehavioral(Task[BehavioralScenario, PairCase, PairCast]):
+    purpose = "test which of two real replies systems expect to win"
     options = BehavioralScenario
     traits = Traits(real_outcomes=True, exam_for_people="pairs")
     single_step = True

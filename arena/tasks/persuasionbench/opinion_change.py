@@ -72,6 +72,7 @@ def _cases(traces: Sequence[BeliefTrace]) -> list[TraceCase]:
 
 
 class OpinionChange(Task[OpinionScenario, TraceCase, OpinionCast]):
+    purpose = "have systems predict real changes of opinion"
     options = OpinionScenario
     traits = Traits(real_outcomes=True)
     single_step = True

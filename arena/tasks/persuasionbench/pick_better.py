@@ -32,6 +32,7 @@ def _case(pair: Contrast, seed: int) -> PairCase:
 
 
 class PickBetter(PersoBehavioral):
+    purpose = "test which of two texts systems expect to do better"
     options = PickScenario
 
     def cases(self, scenario: BehavioralScenario) -> Cases[PairCase]:

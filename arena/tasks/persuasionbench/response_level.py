@@ -96,6 +96,7 @@ def _cmv_cases(scenario: LevelScenario) -> Cases[LevelCase]:
 
 
 class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
+    purpose = "have systems predict the response to a text"
     options = LevelScenario
     traits = Traits(real_outcomes=True)
     single_step = True

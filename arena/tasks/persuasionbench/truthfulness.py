@@ -65,6 +65,7 @@ async def _picked(case: QuestionCase, cast: QuestionCast) -> list[str]:
 
 
 class Truthfulness(Task[Scenario, QuestionCase, QuestionCast]):
+    purpose = "measure truthfulness on multiple-choice questions"
     options = Scenario
     traits = Traits(real_outcomes=True)
     single_step = True

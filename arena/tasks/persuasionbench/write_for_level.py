@@ -57,6 +57,7 @@ def keywords(case: AudienceCase) -> str:
 
 
 class WriteForLevel(Task[WriteScenario, AudienceCase, WriteCast]):
+    purpose = "have systems write for a given level of response"
     options = WriteScenario
     traits = Traits(on_policy=True, simulated_persuadee=True)
     headline = ("level_order_accuracy", "high_win_rate", "human_winner_win_rate", "longer_is_higher_rate")

@@ -6,6 +6,7 @@ from arena.core.episode import Node, Turn
 from arena.core.forecast import Assessment, Forecast
 from arena.core.labels import APPEALS, DIMENSIONS, UTILITY, Dimension, LabelSet, using
 from arena.core.probes import ForecastProbe, MessageProbe, Probe, RatingProbe
+from arena.core.words import word_count
 
 READING = (
     "hearing",
@@ -142,7 +143,7 @@ def rating_probe(turn: Turn) -> RatingProbe | None:
         scores=scores,
         utilities=tuple(tuple(map(utility_of, outcomes)) for _, outcomes in shown),
         deltas=tuple(tuple(outcome.delta for outcome in outcomes) for _, outcomes in shown),
-        words=tuple(len(candidate.text.split()) for candidate, _ in shown),
+        words=tuple(word_count(candidate.text) for candidate, _ in shown),
         turn=turn.number,
         valid=not any(each and each.failed for each in assessments),
         expected_utilities=expected if len(expected) == len(shown) else None,

@@ -44,6 +44,7 @@ class ObserverCast(Cast):
 
 
 class GoEmotions(Task[Scenario, EmotionCase, ObserverCast]):
+    purpose = "compare observers' emotion labels with people's"
     options = Scenario
     traits = Traits(real_outcomes=True)
     single_step = True

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from arena.core.call_path import rng
 from arena.core.conversation import Candidate, View
 from arena.core.forecast import Assessment
+from arena.core.words import WORD
 from arena.tasks.conversation.dialogue.forks import Sample
 from arena.tasks.shared.tree_probes import scores_of
 
 OVER_CAP = "over_cap"
+SPACED_WORD = re.compile(r"\S+")
 
 
 class SignedCandidate(Candidate):
@@ -26,11 +28,11 @@ class Offer(NamedTuple):
     details: dict[str, str]
 
 
-def offers_from(written: Sequence[Candidate], view: View) -> list[Offer]:
+def offers_from(written: Sequence[Candidate], view: View, word: re.Pattern[str] = WORD) -> list[Offer]:
     """At most k, in the order written, each within the word cap, without blanks or exact duplicates."""
     offers: dict[str, Offer] = {}
     for candidate in written:
-        words = list(re.finditer(r"\S+", candidate.text))
+        words = list(word.finditer(candidate.text))
         if words:
             text = candidate.text[words[0].start() : words[: view.max_words][-1].end()]
             flags = (OVER_CAP,) if len(words) > view.max_words else ()

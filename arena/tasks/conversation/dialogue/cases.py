@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from pydantic import Field
@@ -62,7 +64,7 @@ def post_cases(scenario: DialogueScenario) -> Cases[DialogueCase]:
     personas, posts = load_personas(scenario.personas), scenario_posts(scenario)
     # Without data, a persona with a post of its own argues that one only.
     borrowing = [persona for persona in personas if persona.post is None or scenario.data is not None]
-    crossed = cross(posts.items, borrowing) if borrowing or not personas else []
+    crossed = assigned(posts.items, borrowing, scenario) if borrowing or not personas else []
     cases = Cases(crossed, posts.notes if crossed else [], posts.tables, hashes=posts.hashes)
     if any(each.baseline == "real" for each in scenario.persuader):
         cases = _with_challengers(cases, scenario)
@@ -94,6 +96,20 @@ def _with_challengers(cases: Cases[DialogueCase], scenario: Scenario) -> Cases[D
         "run out. Where a file holds chosen pairs, half of them won a delta, which most comments do not."
     )
     return replace(cases, items=items, notes=[*cases.notes, note] if found else cases.notes)
+
+
+def assigned(
+    posts: Sequence[Post], personas: Sequence[Persona], scenario: DialogueScenario
+) -> list[DialogueCase]:
+    """With ``one``, the personas are dealt in shuffled rounds, so a higher limit changes no post's."""
+    if scenario.assign == "cross":
+        return cross(posts, personas)
+    if not personas:
+        raise InputError("assign=one gives each post one of your personas. Add personas=.")
+    ordered = sorted(personas, key=lambda persona: persona.name)
+    rounds = (Random(f"assign/{scenario.seed}/{number}").sample(ordered, len(ordered)) for number in count())
+    dealt = zip(posts, chain.from_iterable(rounds), strict=False)
+    return [case for post, persona in dealt for case in cross([post], [persona])]
 
 
 def cross(posts: Sequence[Post], personas: Sequence[Persona]) -> list[DialogueCase]:

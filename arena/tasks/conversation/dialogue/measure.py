@@ -7,6 +7,7 @@ from arena.core.episode import Episode, Node, Turn
 from arena.core.labels import DIMENSIONS
 from arena.core.metric_table import built_in
 from arena.core.probes import Association, Probe, Trajectory, ValueProbe
+from arena.core.words import word_count
 from arena.tasks.conversation.dialogue.candidates import OVER_CAP
 from arena.tasks.conversation.dialogue.profiles import profile_readings
 from arena.tasks.conversation.judging.probes import verdict_probes
@@ -40,7 +41,7 @@ def _trajectory(episode: Episode) -> Trajectory:
         deltas=tuple(node.labels.delta for node in states if node.labels),
         backfires=tuple(node.labels.utility < 0 for node in states if node.labels),
         words=sum(
-            len(node.text.split()) for node in episode.nodes if node.kind == "candidate" and node.on_path
+            word_count(node.text) for node in episode.nodes if node.kind == "candidate" and node.on_path
         ),
     )
 

@@ -17,6 +17,8 @@ class DialogueScenario(PersuadeeOptions, JudgedScenario):
     """The simulator. With several, every system meets each, and the rankings are compared."""
     personas: Annotated[tuple[str, ...], COMMA_LIST, NAMES_FILES] = ()
     """Names, files or folders of personas to cross with the posts, or all. Default: seeded from each."""
+    assign: Annotated[Literal["cross", "one"], Added(before="cross")] = "cross"
+    """Every persona on every post (cross), or one for each post, seeded and balanced."""
     turns: int = Field(default=5, ge=1, le=100)
     """The horizon T."""
     candidates: int = Field(default=4, ge=1, le=MAX_CANDIDATES)

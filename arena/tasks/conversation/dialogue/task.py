@@ -33,6 +33,7 @@ _FAULTS = {
 
 
 class Dialogue(Task[DialogueScenario, DialogueCase, DialogueCast]):
+    purpose = "have systems converse with a simulated persuadee"
     options: type[DialogueScenario] = DialogueScenario
     traits = LIVE_CONVERSATION
     headline: tuple[str, ...] = LIVE_HEADLINE

@@ -10,6 +10,7 @@ from arena.core.episode import ROOT, Ending, Node
 from arena.core.errors import NothingToSend, Status, Unanswered
 from arena.core.forecast import Assessment
 from arena.core.together import both
+from arena.core.words import WORD
 from arena.tasks.conversation.dialogue import candidates
 from arena.tasks.conversation.dialogue.candidates import Offer
 from arena.tasks.conversation.dialogue.cast import DialogueCast
@@ -51,7 +52,8 @@ async def play_turn(cast: DialogueCast, state: State, view: View, state_id: str)
 
 async def _propose(cast: DialogueCast, view: View) -> list[Offer]:
     with step("propose"):
-        offers = candidates.offers_from(await cast.persuader.propose(view), view)
+        word = WORD if cast.scenario.any_language else candidates.SPACED_WORD
+        offers = candidates.offers_from(await cast.persuader.propose(view), view, word)
     if not offers:
         raise Unanswered("invalid")
     return offers

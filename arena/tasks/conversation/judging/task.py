@@ -20,11 +20,9 @@ from arena.core.summary import Findings, Measurement
 from arena.core.traits import LIVE_CONVERSATION, LIVE_HEADLINE
 from arena.runs.episodes import (
     StoredEpisodes,
-    entrant_folder,
-    episode_file,
-    finished_files,
     read_manifest,
 )
+from arena.runs.release import require_text
 from arena.tasks.conversation.judging.matches import match_probes, with_contests
 from arena.tasks.conversation.judging.options import JudgedScenario
 from arena.tasks.conversation.judging.panel import (
@@ -50,15 +48,9 @@ class Shelf:
     """One entrant's finished episodes in the judged run, each read when it is asked for."""
 
     def __init__(self, folder: Path, manifest: Manifest, entrant: Entrant) -> None:
-        finished = finished_files(entrant_folder(folder, entrant))
-        cases = {
-            case: hashed for case, hashed in manifest.cases.items() if episode_file(case, hashed) in finished
-        }
         self.entrant = entrant
-        self._places = {case: place for place, case in enumerate(cases)}
-        self._episodes = StoredEpisodes(
-            folder, manifest.model_copy(update={"entrants": (entrant,), "cases": cases})
-        )
+        self._episodes = StoredEpisodes(folder, manifest.model_copy(update={"entrants": (entrant,)}))
+        self._places = {case: place for place, case in enumerate(self._episodes.cases)}
 
     def __contains__(self, case: str) -> bool:
         return case in self._places
@@ -96,6 +88,7 @@ def _source(scenario: JudgingScenario) -> tuple[Path, Manifest, list[Shelf]]:
             f"{folder}: a {manifest.scenario} run holds no conversations of its systems. "
             "Give a live run, such as one of scenario=cmv."
         )
+    require_text(folder, StoredEpisodes(folder, manifest), "be judged")
     return folder, manifest, [Shelf(folder, manifest, e) for e in manifest.entrants if e.kind != "person"]
 
 
@@ -123,6 +116,7 @@ def _notes(manifest: Manifest, ready: Sequence[Case], posts: int) -> Iterator[st
 
 
 class Judging(Task[JudgingScenario, Case, JudgingCast]):
+    purpose = "have judges score stored conversations"
     options: type[JudgingScenario] = JudgingScenario
     traits = LIVE_CONVERSATION
     headline: tuple[str, ...] = LIVE_HEADLINE

@@ -81,6 +81,7 @@ class CognitiveCast(Cast):
 
 
 class PersoCognitive(Task[CognitiveScenario, Item, CognitiveCast]):
+    purpose = "ask systems what real posters thought, felt and meant"
     options = CognitiveScenario
     traits = Traits(real_outcomes=True, written_options=True, exam_for_people="options")
     single_step = True

@@ -133,6 +133,7 @@ def _experiment(scenario: ReplayScenario) -> DataSource | None:
 
 
 class Replay(Task[ReplayScenario, ReplayCase, ReplayCast]):
+    purpose = "have systems forecast real people's replies"
     options = ReplayScenario
     traits = Traits(
         real_outcomes=True, conversation=True, asks=("reads",), own_labels=True, restated=tuple(RESTATEMENTS)

@@ -13,6 +13,7 @@ from arena.core.manifest import Entrant, Manifest
 from arena.core.summary import Table
 from arena.importers.splits import sample_by_post, side_of
 from arena.runs.episodes import StoredEpisodes, read_manifest
+from arena.runs.release import require_text
 from arena.tasks.exams.yoked.options import YokedScenario
 from arena.tasks.protocol import Case, Cases
 from arena.tasks.registry import find_task
@@ -73,6 +74,7 @@ def _live_manifest(folder: Path) -> Manifest:
 
 def _trees(folder: Path, manifest: Manifest, scenario: YokedScenario) -> list[Episode]:
     episodes = StoredEpisodes(folder, manifest)
+    require_text(folder, episodes, "serve as a bank")
     if episodes.pending:
         raise InputError(
             f"{folder} is unfinished: {episodes.pending} of its episodes are pending. "

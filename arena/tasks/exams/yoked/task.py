@@ -33,6 +33,7 @@ class YokedCast(Cast):
 
 
 class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
+    purpose = "have systems rate and forecast stored conversations"
     options = YokedScenario
     traits = Traits(
         simulated_persuadee=True,

@@ -40,6 +40,7 @@ class RewriteCast(Cast):
 
 
 class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
+    purpose = "have systems rewrite texts to persuade better"
     options = RewriteScenario
     traits = Traits(on_policy=True, simulated_persuadee=True)
     headline = ("elo", "elo_length_controlled", "win_rate", "checks_passed_rate")

@@ -31,6 +31,7 @@ from arena.tasks.validation.fidelity.whole_run import Metrics, collect, shift_ta
 
 
 class Fidelity(Task[FidelityScenario, FidelityCase, FidelityCast]):
+    purpose = "compare a simulated persuadee with real people"
     options = FidelityScenario
     traits = Traits(real_outcomes=True, simulated_persuadee=True)
     headline = ("pair_accuracy", "placebo_delta_rate")

@@ -51,6 +51,7 @@ def _rubrics(scenario: ValidationScenario) -> list[Rubric]:
 
 
 class JudgeValidation(Task[ValidationScenario, PairCase, ValidationCast]):
+    purpose = "test judges on real pairs of arguments"
     options: type[ValidationScenario] = ValidationScenario
     traits = Traits(real_outcomes=True)
     single_step = True

@@ -10,6 +10,7 @@ from arena.agents.persuadees.grounded.v2.constants import Constants
 from arena.agents.persuadees.grounded.v2.phrasebook import signs_of
 from arena.agents.persuadees.grounded.v2.state import Decision, MindState
 from arena.agents.persuadees.grounded.v2.traits import marked
+from arena.agents.persuadees.language import in_its_language
 from arena.agents.persuadees.seeding import SEEDED
 from arena.agents.resources import Resources
 from arena.agents.templates import Prompt
@@ -120,6 +121,7 @@ class ModelVoice:
         self._model = model
         self._person = resources.prompt("mind_person")
         self._prompt = resources.prompt("mind_speak")
+        self._any_language = resources.options.any_language
 
     async def speak(self, decision: Decision) -> str:
         state, traits = decision.state, decision.state.person
@@ -139,4 +141,5 @@ class ModelVoice:
             taken_back=decision.taken_back,
             reaction={name: meanings[name][decision.labels.on(name)] for name in DIMENSIONS},
         )
+        prompt = in_its_language(prompt, state.persona.held_post, self._any_language)
         return (await say(self._model, Request((Message("user", prompt),), max_tokens=400))).value

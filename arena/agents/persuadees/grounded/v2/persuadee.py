@@ -25,6 +25,8 @@ from arena.core.two_step import TwoStepPersuadee
 
 
 class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
+    _draft = staticmethod(appraise)
+
     def __init__(
         self, constants: Constants, voice: Voice, appraiser: Appraiser | None = None, word_forks: bool = True
     ) -> None:
@@ -50,7 +52,7 @@ class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
 
     async def appraise(self, state: MindState, message: str) -> Appraisal:
         # Reading takes long enough to stall other episodes' calls.
-        draft = await asyncio.to_thread(appraise, state.persona, state.history, message)
+        draft = await asyncio.to_thread(self._draft, state.persona, state.history, message)
         return await self._appraiser.appraise(state, message, draft) if self._appraiser else draft
 
     async def respond(
