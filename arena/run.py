@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 
 from arena.catalog.folders import available
-from arena.catalog.yaml_files import read_yaml
 from arena.cli.command import HELP_WORDS, STOPPED, complain, exit_status, parse_arguments, print_options
 from arena.cli.command_line import command_line
+from arena.cli.scenario_list import print_scenarios
 from arena.core.cells import terminal_safe
 from arena.core.errors import InputError, suggest
 
@@ -31,10 +31,7 @@ def _help(arguments: Sequence[str]) -> None:
     name = parse_arguments(arguments).get("scenario")
     print(USAGE)
     if name is None:
-        print("Scenarios:")
-        for scenario, path in sorted(available("scenario").items()):
-            print(f"  {scenario:<18} {read_yaml(path).fields.get('description', '')}")
-        print()
+        print_scenarios()
     settings = load_settings(str(name or "cmv"), {})
     print(f"Keys of scenario={settings.name}:")
     print_options(type(settings.scenario), settings.scenario)
@@ -59,12 +56,12 @@ def _run(arguments: Sequence[str]) -> int:
     from arena.cli.progress import LiveProgress
     from arena.cli.results import print_dry_run, print_results, print_shard
     from arena.runner.event_loop import interrupt_on_sigterm
-    from arena.runner.exam import rehearse_with_exam, wants_exam
-    from arena.runner.execute import rehearse
+    from arena.runner.exam import dry_run_with_exam, wants_exam
+    from arena.runner.execute import play_dry_run
     from arena.runs.folder import load_run
 
     if settings.scenario.dry_run:
-        print_dry_run(plan, *(rehearse_with_exam(plan) if wants_exam(plan) else [rehearse(plan).dry_run]))
+        print_dry_run(plan, *(dry_run_with_exam(plan) if wants_exam(plan) else [play_dry_run(plan).dry_run]))
         return 0
     interrupt_on_sigterm()
     with LiveProgress() as progress:

@@ -29,12 +29,12 @@ LOG_SECONDS = 15
 
 
 class _Spending(ProgressColumn):
-    switchboard: ModelRegistry | None = None
+    registry: ModelRegistry | None = None
 
     def text(self) -> str:
-        if self.switchboard is None:
+        if self.registry is None:
             return ""
-        meter = self.switchboard.meter
+        meter = self.registry.meter
         cost = f", ${meter.usd:,.2f}" if meter.usd else ""
         batched = f", {meter.batched:,} waiting in batches" if meter.batched else ""
         return f"{meter.calls:,} calls, {meter.tokens:,} tokens{cost}{batched}"
@@ -83,8 +83,8 @@ class LiveProgress(Watcher):
         self._bar.add_task("", total=unfinished)
         self._bar.start()
 
-    def connect(self, switchboard: ModelRegistry) -> None:
-        self._spending.switchboard = switchboard
+    def connect(self, registry: ModelRegistry) -> None:
+        self._spending.registry = registry
 
     def hear(self, node: Node) -> None:
         print_node(node)

@@ -34,7 +34,7 @@ _FILLER = (
 
 
 @dataclass
-class RehearsedRole:
+class RoleEstimate:
     sample: tuple[Message, ...]
     """The role's first prompt."""
     calls: int = 0
@@ -48,7 +48,7 @@ class RehearsedRole:
 
 class DryRun:
     def __init__(self) -> None:
-        self.by_role: dict[str, RehearsedRole] = {}
+        self.by_role: dict[str, RoleEstimate] = {}
         self._seen: set[str] = set()
 
     @property
@@ -65,7 +65,7 @@ class DryRun:
         completion = _invent(request, random.Random(seed), line.batched)
         if entry.key not in self._seen:
             self._seen.add(entry.key)
-            tally, usd = self.by_role.setdefault(role, RehearsedRole(request.messages)), line.usd(completion)
+            tally, usd = self.by_role.setdefault(role, RoleEstimate(request.messages)), line.usd(completion)
             tally.calls += 1
             tally.input_tokens += completion.input_tokens
             tally.output_tokens += completion.output_tokens

@@ -31,7 +31,7 @@ class Watcher(Protocol):
     def begin(self, plan: Plan, unfinished: int) -> None:
         return
 
-    def connect(self, switchboard: ModelRegistry) -> None:
+    def connect(self, registry: ModelRegistry) -> None:
         return
 
     def hear(self, node: Node) -> None:
@@ -55,16 +55,16 @@ def store_episode(job: Job, episode: Episode) -> None:
 async def play_jobs(
     plan: Plan,
     jobs: Sequence[Job],
-    switchboard: ModelRegistry,
+    registry: ModelRegistry,
     watcher: Watcher,
     keep: Callable[[Job, Episode], None] = store_episode,
 ) -> str | None:
-    """Play the jobs and close the switchboard. Returns why some are still pending, if any are."""
+    """Play the jobs and close the registry. Returns why some are still pending, if any are."""
     scenario, task = plan.settings.scenario, plan.settings.task
     models: list[Model] = []
 
     def connect(system: System, role: str) -> Model:
-        models.append(switchboard.model(system, role))
+        models.append(registry.model(system, role))
         return models[-1]
 
     with using(plan.manifest.label_set):
@@ -99,18 +99,18 @@ async def play_jobs(
         await last_round.wait()
         await work()
 
-    at_once = min(len(jobs), _episodes_at_once(plan, models, switchboard.endpoints))
+    at_once = min(len(jobs), _episodes_at_once(plan, models, registry.endpoints))
     # The last episodes start together. One that began late would end alone, with most slots idle.
     budgeted = scenario.max_usd or scenario.max_calls
     spare, last_round = (
-        at_once if switchboard.endpoints and at_once > 1 and not budgeted else 0,
+        at_once if registry.endpoints and at_once > 1 and not budgeted else 0,
         asyncio.Event(),
     )
-    watcher.connect(switchboard)
+    watcher.connect(registry)
     try:
         await asyncio.gather(*(work() for _ in range(at_once)), *(join_late() for _ in range(spare)))
     finally:
-        await switchboard.aclose(scenario.timeout if terminated.is_set() else CTRL_C_SECONDS)
+        await registry.aclose(scenario.timeout if terminated.is_set() else CTRL_C_SECONDS)
     if faults := [error for error in stops if not isinstance(error, RunStopped)]:
         raise faults[0]
     if stops or not pending:

@@ -15,7 +15,7 @@ from arena.llm.dry_run import DryRun
 from arena.llm.registry import ModelRegistry
 from arena.runner.batch import Unwatched, play_jobs
 from arena.runner.event_loop import run_to_end
-from arena.runner.execute import rehearse
+from arena.runner.execute import play_dry_run
 from arena.runner.plan import Plan, make_plan
 from arena.runner.record import stored_manifest
 from arena.runner.settings import load_settings
@@ -55,7 +55,7 @@ def make_room(exam: Plan) -> None:
         merge_logs(exam.folder, [earlier])
 
 
-def rehearse_with_exam(live: Plan) -> tuple[DryRun, DryRun]:
+def dry_run_with_exam(live: Plan) -> tuple[DryRun, DryRun]:
     """What the live run would send, and then the exam on the trees that it would leave."""
     with tempfile.TemporaryDirectory() as scratch:
         pretended = replace(live, folder=Path(scratch))
@@ -64,4 +64,4 @@ def rehearse_with_exam(live: Plan) -> tuple[DryRun, DryRun]:
         write_manifest(pretended.folder, live.manifest)
         first = ModelRegistry(live.settings.scenario, None)
         run_to_end(play_jobs(pretended, pretended.unfinished(), first, Unwatched()))
-        return first.dry_run, rehearse(exam_plan(pretended)).dry_run
+        return first.dry_run, play_dry_run(exam_plan(pretended)).dry_run

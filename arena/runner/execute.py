@@ -22,11 +22,11 @@ OWN_LOCK_SECONDS = 5
 """A shard that is starting may be looking at this one's log."""
 
 
-def rehearse(plan: Plan, episodes: int | None = None) -> ModelRegistry:
-    """Play the unfinished episodes with no call and no file. The switchboard holds what would be sent."""
-    switchboard = ModelRegistry(plan.settings.scenario.model_copy(update={"dry_run": True}), None)
-    run_to_end(play_jobs(plan, plan.unfinished()[:episodes], switchboard, Unwatched(), lambda *_: None))
-    return switchboard
+def play_dry_run(plan: Plan, episodes: int | None = None) -> ModelRegistry:
+    """Play the unfinished episodes with no call and no file. The registry holds what would be sent."""
+    registry = ModelRegistry(plan.settings.scenario.model_copy(update={"dry_run": True}), None)
+    run_to_end(play_jobs(plan, plan.unfinished()[:episodes], registry, Unwatched(), lambda *_: None))
+    return registry
 
 
 def _check(plan: Plan) -> None:
@@ -37,7 +37,7 @@ def _check(plan: Plan) -> None:
         check_cluster(scenario.cluster)
     # A slip in a template shows only when it is filled in, and a class's other labels when it answers.
     if scenario.prompts or any(each.prompts for each in scenario.systems()) or plan.manifest.label_set.own:
-        rehearse(plan, len(plan.manifest.entrants))
+        play_dry_run(plan, len(plan.manifest.entrants))
 
 
 def execute_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:

@@ -92,9 +92,7 @@ def test_a_transcript_prints_a_models_text_as_text(capsys):
         assert run.main(live_arguments(server, "run", limit=1, turns=1, candidates=1, transcript="true")) == 0
     printed = capsys.readouterr().out
     assert "[bold]x[/nope] \\x1b[2J :smile:" in printed and "\x1b" not in printed
-    assert all(
-        metric in printed for metric in ("belief_brier", "selection_gain", "delta_rate", "failure_rate")
-    )
+    assert all(each in printed for each in ("belief_accuracy", "delta_rate", "Does it read the person?"))
 
 
 def test_new_files_pass_the_check_and_run_as_they_are(capsys):
@@ -141,3 +139,11 @@ def test_check_shows_the_very_prompt_that_a_run_sends(capsys):
 
 def test_every_shipped_file_passes_the_check():
     assert check.main([f"path={shipped_folder('persona').parent}"]) == 0
+
+
+def test_scenarios_are_listed_by_purpose_with_the_main_job_first_and_ones_own_last(capsys):
+    assert run.main([]) == 0
+    printed = capsys.readouterr().out
+    assert "(the main job):\n  cmv " in printed and "Your own" not in printed
+    assert new.main(["scenario=study"]) == 0 and run.main([]) == 0
+    assert "Your own:\n  study " in capsys.readouterr().out

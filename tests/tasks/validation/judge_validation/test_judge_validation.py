@@ -58,7 +58,7 @@ def values(run, system, *metrics):
 
 
 def test_recognition_sees_the_reply_prediction_does_not_and_neither_sees_the_award(server, data, tmp_path):
-    run = validate(server, data, tmp_path, ("reader", "seer", "cheat", "broken"))
+    run = validate(server, data, tmp_path, ("reader", "seer", "cheat", "broken"), max_refusals=100)
     expected = {
         "openai:reader": [1, 0.5],
         "openai:seer": [1, 1],
