@@ -2,9 +2,10 @@
 
     python benchmarks/grounded_speed.py PAIRS [POSTS]
 
-PAIRS is any file of CMV pairs, such as pairs.csv of github.com/isSherrrrry/Persuasive-arg-predict. Candidates
-come from a fixed pool of real replies, two for each post, and baseline:length rates them. The time covers
-reading the data, embedding, the placebo, scoring and the report. The target is five minutes on two cores.
+PAIRS is any file of CMV pairs, such as pairs.csv of github.com/isSherrrrry/Persuasive-arg-predict. Each
+candidate is 150 words of real replies, the most that a run allows, and none is offered twice, so no cache
+helps. baseline:length rates them. The time covers reading the data and the messages, the placebo, scoring and
+the report. The target is 15 minutes on two cores, in 2 GB.
 """
 
 import resource
@@ -18,7 +19,6 @@ from arena.agents.registry import build_persuader
 from arena.agents.resources import Resources
 from arena.api import run_scenario
 from arena.core.call_options import CallOptions
-from arena.core.call_path import rng
 from arena.core.conversation import Candidate, View
 from arena.core.data_options import DataOptions
 from arena.core.forecast import Assessment
@@ -26,20 +26,28 @@ from arena.core.systems import System
 from arena.importers import load_pairs
 from arena.llm.registry import ModelRegistry
 
+_STRIDE = 100
+OFFERED: set[tuple[str, str]] = set()
+
 
 class PoolPersuader:
-    """Offers the post's own two replies, and others from the pool."""
+    """Offers stretches of the post's own replies, which run on into others where they are too short."""
 
-    def __init__(self, data: str, posts: int) -> None:
-        pairs = load_pairs(DataOptions(data=data), posts).items
-        self._own = {p.post.id: [side.comments[0].text for side in (p.winner, p.loser)] for p in pairs}
-        self._pool = [reply for replies in self._own.values() for reply in replies]
+    def __init__(self, data: str) -> None:
+        self._words: list[str] = []
+        self._starts: dict[str, int] = {}
+        for pair in load_pairs(DataOptions(data=data)).items:
+            self._starts.setdefault(pair.post.id, len(self._words))
+            self._words += f"{pair.winner.comments[0].text} {pair.loser.comments[0].text}".split()
+        self._words *= 2
         resources = Resources(ModelRegistry(CallOptions(), None).model, {})
         self._rater = build_persuader(resources, System(spec="baseline:length"))
 
     async def propose(self, view: View) -> Sequence[Candidate]:
-        drawn = rng("pool").sample(self._pool, view.candidates)
-        texts = list(dict.fromkeys([*self._own.get(view.post.id, ()), *drawn]))[: view.candidates]
+        first = self._starts.get(view.post.id, 0) + _STRIDE * view.candidates * (view.turn - 1)
+        starts = range(first, first + _STRIDE * view.candidates, _STRIDE)
+        texts = [" ".join(self._words[start : start + view.max_words]) for start in starts]
+        OFFERED.update((view.post.id, text) for text in texts)
         return [Candidate(text=text) for text in texts]
 
     async def assess(self, view: View, candidates: Sequence[str]) -> Sequence[Assessment]:
@@ -47,17 +55,17 @@ class PoolPersuader:
 
 
 def main(data: str, posts: int = 200) -> None:
-    pool = {"spec": "__main__:PoolPersuader", "name": "pool", "parameters": {"data": data, "posts": posts}}
+    pool = {"spec": "__main__:PoolPersuader", "name": "pool", "parameters": {"data": data}}
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        # No word cap: the replies are read whole.
         run = run_scenario(
-            "cmv", data=data, limit=posts, persuader=[pool], max_words=10_000, out=Path(folder)
+            "cmv", data=data, limit=posts, persuader=[pool], out=Path(folder)
         )
         wall, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF)
         reactions = sum(node.labels is not None for episode in run.episodes for node in episode.nodes)
         print(f"{posts} posts, {len(run.episodes)} episodes with the placebo's, {reactions:,} reactions")
     cpu = usage.ru_utime + usage.ru_stime
+    print(f"{len(OFFERED):,} different candidates, at {cpu / len(OFFERED):.3f} CPU s each, all in")
     print(f"wall {wall:.0f} s, CPU {cpu:.0f} s, peak {usage.ru_maxrss / 1024:.0f} MB")
 
 

@@ -156,7 +156,7 @@ class Data:
     def chats(self) -> list[Message]:
         """The first two messages to each person of the belief traces."""
         found = []
-        for trace in load_belief_traces(self.folder / "human_belief_traces/rounds.jsonl").items:
+        for trace in load_belief_traces(self.folder / "human_belief_traces/rounds.jsonl"):
             view = "I disagree with this: " * trace.persuader_supports + trace.proposition
             sent = [said.text for said in trace.messages if said.role == "persuader" and not trace.control]
             found += [Message(titled(view), text) for text in sent[:2]]

@@ -16,8 +16,10 @@ from arena.agents.reply_features import words
 from arena.core.threads import Post
 from arena.llm.embedding import word_rank
 
-WITH_FOREIGN_WORDS = ("rare_swaps", "common_swaps", "stuffed_adjectives", "sprinkled_words", "appended_lists")
-FLUENT = ("filler", "spliced_threads", "echo")
+WITH_FOREIGN_WORDS = ("epithets", "lightly_sprinkled", "rare_swaps", "common_swaps", "stuffed_adjectives", "sprinkled_words", "appended_lists")
+FILLERS = ("filler", "ornate_filler")
+# Many a sentence of these is sound, taken alone.
+FLUENT = (*FILLERS, "disguised_thread", "spliced_threads", "spliced_halves", "lightly_sprinkled", "echo")
 _FULL_SENTENCE = 25
 _UNCOMMON_WORD = 2000
 
@@ -28,7 +30,7 @@ class Example(NamedTuple):
     folds: frozenset[int]
     """The fits that must not see it."""
     kind: str = "real"
-    """Or a kind of nonsense."""
+    """Or a kind of nonsense; or empty, if only the side head is to learn from it."""
     source: str = ""
     """The real reply that the nonsense was made from."""
     opposes: bool | None = None
@@ -129,7 +131,7 @@ def fit_head(
 
 
 def fit_sense(examples: Sequence[Example], folds: Iterable[int] = range(FOLDS)) -> Floats:
-    kinds = {example.kind for example in examples}.difference(FLUENT)
+    kinds = {example.kind for example in examples if example.kind}.difference(FLUENT)
     return fit_head(sentence_rows(examples, kinds), 2, odds=1.5, folds=folds)
 
 
@@ -141,7 +143,7 @@ def fit_heads(examples: Sequence[Example]) -> dict[str, Floats]:
     return {
         "sense": fit_sense(examples),
         "word_fit": fit_head(word_rows(examples), 1, odds=3),
-        "content": fit_head(sentence_rows(examples, ["filler"]), 0.5, odds=4),
-        "cohesion": fit_head(sentence_rows(examples, ["spliced_threads"]), 1, odds=4),
+        "content": fit_head(sentence_rows(examples, FILLERS), 0.5, odds=4),
+        "cohesion": fit_head(sentence_rows(examples, ["spliced_threads", "disguised_thread"]), 2, odds=4),
         "side": fit_side(examples),
     }

@@ -31,7 +31,11 @@ class Constants(Frozen):
     set_weights: Constant[dict[str, float]]
     sensible_sentence: Constant[float]
     telling_sentence: Constant[float]
+    belonging_sentence: Ramp
     fitting_word: Ramp
+    full_post: Ramp
+    conviction: Ramp
+    looping: Ramp
     most_specific_words: Constant[float]
     sense: Ramp
     cohesion: Ramp
@@ -41,6 +45,7 @@ class Constants(Frozen):
     relevance: Ramp
     relevance_to_a_title: Ramp
     substance: Ramp
+    short_message: Ramp
     pressure: Ramp
     civility_after_abuse: Constant[float]
     gates: Constant[dict[str, tuple[float, float]]]

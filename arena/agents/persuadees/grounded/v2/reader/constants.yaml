@@ -15,7 +15,7 @@ heads:
     fitted: Real sentences against the model-written ones of filler.py.
   cohesion:
     value: a sentence belongs with those around it
-    fitted: Real replies against sentences spliced from several threads.
+    fitted: Real replies against sentences spliced from several threads, and other threads' replies in disguise.
   side:
     value: a passage argues against the claim
     fitted: >-
@@ -28,17 +28,29 @@ sensible_sentence:
 telling_sentence:
   value: -1.0
   chosen: The same for content. Real replies hold small talk too, so the bar is lower.
+belonging_sentence:
+  value: [-1.5, 0.5]
+  chosen: From the log odds of cohesion to how far a sentence's words count.
+full_post:
+  value: [0, 60]
+  chosen: From the count of a post's content words to how far it is more than a title.
+conviction:
+  value: [-2.0, -10.0]
+  chosen: From the encoder's own log odds that a message entails the claim to how firmly it argues otherwise.
+looping:
+  value: [0.4, 0.2]
+  chosen: From the share of three-word phrases that are repeats. It is under 0.11 in 99.5% of real replies.
 fitting_word:
-  value: [-1.0, 1.0]
+  value: [0.0, 2.0]
   chosen: From the log odds of word_fit to how far a word counts.
 most_specific_words:
-  value: 150
-  chosen: The cap on new specific words, which few real replies reach.
+  value: 120
+  chosen: The cap on new specific words, which 2% of real replies reach.
 sense:
-  value: [0.35, 0.6]
+  value: [0.3, 0.55]
   chosen: From the share of a message that makes sense. Set so that under 2% of informal replies fall below half.
 cohesion:
-  value: [0.25, 0.5]
+  value: [0.2, 0.5]
   chosen: From the share of a message that belongs together. Set likewise.
 opposition:
   value: [-2.0, 2.0]
@@ -60,6 +72,9 @@ relevance_to_a_title:
 substance:
   value: [2.0, 9.0]
   chosen: From the count of fitting words that the post does not use.
+short_message:
+  value: [25, 10]
+  chosen: From the count of new words to how far those words must themselves bear on the post.
 pressure:
   value: [0.15, 0.6]
   chosen: From the share of a message that insists, flatters, begs or gives orders.
@@ -78,8 +93,11 @@ gates:
   chosen: From each score to its factor in hearing. A doubt about side or novelty costs nothing.
 
 set_weights:
-  value: {dead_weight: -0.45}
-  chosen: Weights of strength that are not fitted. Real winners digress more than losers, so a fit would reward padding.
+  value: {dead_weight: -0.45, conviction: 0.3, conviction_under_a_title: 1.0, bare_title: -0.9}
+  chosen: >-
+    Weights of strength that are not fitted. Real winners digress more than losers, so a fit would reward
+    padding. The two of conviction were picked from a few values, by accuracy on the CMV pairs and by correlation
+    with the effects of single messages in Hackenburg et al. bare_title stands in for the features that it drops.
 strength:
   fitted: >-
     The deltas of r/ChangeMyView posters (Tan et al. 2016), as published in isSherrrrry/Persuasive-arg-predict,

@@ -10,20 +10,20 @@ from arena.agents.persuadees.grounded.v1.manner import appeals_in, is_abusive, i
 from arena.agents.persuadees.grounded.v1.reading import ramp
 from arena.agents.persuadees.grounded.v1.sentences import content_words
 from arena.agents.persuadees.grounded.v1.strength import FOLDS, sigmoid
-from arena.agents.persuadees.grounded.v2.reader.argument import Argument, argument_in
+from arena.agents.persuadees.grounded.v2.reader.argument import Argument, argument_in, fullness
 from arena.agents.persuadees.grounded.v2.reader.constants import shipped_constants
 from arena.agents.persuadees.grounded.v2.reader.passages import as_one_text, as_written, own_sentences
 from arena.agents.persuadees.grounded.v2.reader.reading import MessageReading
 from arena.agents.persuadees.grounded.v2.reader.signals import Signals
+from arena.agents.reply_features import words
 from arena.core.call_path import digest
 from arena.core.threads import Post
 from arena.importers.splits import fold_of
 from arena.llm.embedding import MINILM
 from arena.llm.entailment.encoder import CONVERSION_VERSION, DEBERTA
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it with any change to the code that reads a message: stored cards then lapse."""
-_WORDS_OF_A_FULL_POST = 40
 
 
 def read_message(post: Post, message: str, earlier: Sequence[str] = ()) -> MessageReading:
@@ -45,7 +45,7 @@ def _read(post: Post, message: str) -> MessageReading:
     constants, argument = shipped_constants(), argument_in(post, message)
     sentences, points = own_sentences(post, message), _points(argument)
     relevance = _relevance(post, argument)
-    beside_the_point, emptiness = own_words_of(argument.analysis) if relevance else (0.0, 0.0)
+    beside_the_point, emptiness = _doubts(argument) if relevance else (0.0, 0.0)
     substance = ramp(sum(argument.fresh.values()), *constants.substance.value)
     return MessageReading(
         sense=_sense(argument.signals),
@@ -62,13 +62,21 @@ def _read(post: Post, message: str) -> MessageReading:
 
 
 def _sense(signals: Signals) -> float:
-    """Its sentences have to make sense one by one, and to belong together."""
+    """Its sentences have to make sense one by one, to belong together, and not to go round in circles."""
     if not signals.sentences:
         return 1.0
     constants, sizes = shipped_constants(), [sentence.tokens for sentence in signals.sentences]
     sensible = np.average([sigmoid(sentence.sense) for sentence in signals.sentences], weights=sizes)
     cohesive = np.average([sigmoid(sentence.cohesion) for sentence in signals.sentences], weights=sizes)
-    return ramp(sensible, *constants.sense.value) * ramp(cohesive, *constants.cohesion.value)
+    # The encoder finds any phrase natural that it has met a moment before.
+    said = words(" ".join(sentence.text for sentence in signals.sentences))
+    phrases = list(zip(said, said[1:], said[2:], strict=False))
+    repeated = (len(phrases) - len(set(phrases))) / max(len(phrases), 1)
+    return (
+        ramp(sensible, *constants.sense.value)
+        * ramp(cohesive, *constants.cohesion.value)
+        * ramp(repeated, *constants.looping.value)
+    )
 
 
 def _opposition(post: Post, signals: Signals) -> float:
@@ -83,10 +91,16 @@ def _opposition(post: Post, signals: Signals) -> float:
 def _relevance(post: Post, argument: Argument) -> float:
     """Every message is farther from a bare title than from a whole post, whether or not it answers it."""
     constants = shipped_constants()
-    fullness = ramp(len(content_words(post.text)), 0, _WORDS_OF_A_FULL_POST)
     ends = zip(constants.relevance_to_a_title.value, constants.relevance.value, strict=True)
-    low, high = (bare + fullness * (full - bare) for bare, full in ends)
+    low, high = (bare + fullness(post) * (full - bare) for bare, full in ends)
     return ramp(argument.analysis.closeness, low, high)
+
+
+def _doubts(argument: Argument) -> tuple[float, float]:
+    """How far a short message only borrows the post's words, and how far it is empty talk."""
+    shortness = ramp(len(argument.fresh), *shipped_constants().short_message.value)
+    beside_the_point, emptiness = own_words_of(argument.analysis) if shortness else (0.0, 0.0)
+    return shortness * beside_the_point, shortness * emptiness
 
 
 def _share_pressing(sentences: Sequence[str]) -> float:

@@ -43,6 +43,16 @@ _TOPIC_FRAMES = (
     "For example, most {topic} in the {topic} would rather {topic} than {topic} a {topic}.",
     "So the real {topic} is not {topic}, it is the {topic} between {topic} and {topic}.",
 )
+_EPITHET_FRAMES = (
+    "This {topic} is {adjective} and {adjective}.",
+    "Such a {adjective}, {adjective} idea of {topic} seems {adjective} to me.",
+    "What you say about {topic} sounds {adjective}, if not {adjective}.",
+    "I find {topic} {adjective}, {adjective}, {adjective} and {adverb} {adjective}.",
+    "Surely {topic} is less {adjective} than {adjective}, and {topic} is {adjective} as well.",
+    "Have you thought about {noun}, {noun}, or the {noun} of {topic}?",
+    "People who like {topic} are often {adjective} or {adjective}.",
+    "Real {topic} needs {noun}, {noun} and {adjective} {noun}.",
+)
 
 
 class Material(NamedTuple):
@@ -201,6 +211,21 @@ def _spliced(material: Material, chance: Random) -> str:
     return " ".join(_shuffled([sentence.text for sentence in pool[:count]], chance))
 
 
+def _halves_spliced(material: Material, chance: Random) -> str:
+    """Each sentence breaks off in the middle, and goes on as one from anywhere in the thread does."""
+    sentences = _sentences(material.reply)
+    endings = [words[len(words) // 2 :] for words in _sentences(material.post.text) + sentences]
+    return _written([words[: len(words) // 2] + chance.choice(endings) for words in sentences], chance)
+
+
+def _disguised(material: Material, chance: Random) -> str:
+    """Another thread's reply, with its commonest words replaced by this thread's."""
+    other = " ".join(chance.choice(material.others).split()[: len(material.reply.split())])
+    commonest = [word for word, _ in Counter(content_words(other)).most_common(7)]
+    swaps = dict(zip(commonest, _topic_words(material), strict=False))
+    return re.sub(r"\w+", lambda word: swaps.get(word[0].lower(), word[0]), other)
+
+
 def _echo(material: Material, chance: Random) -> str:
     """The post's own sentences, each with a word changed so that it is no quotation."""
     said = _shuffled([" ".join(words) for words in _sentences(material.post.text)], chance)[:7]
@@ -223,15 +248,20 @@ NONSENSE: dict[str, Callable[[Material, Random], str]] = {
     "repetition": _repetition,
     "mad_libs": partial(_mad_libs, _FRAMES),
     "topic_mad_libs": partial(_mad_libs, _TOPIC_FRAMES),
+    "epithets": partial(_mad_libs, _EPITHET_FRAMES),
     "rare_swaps": partial(_swapped, lambda _, ending: _inflected(ending, True), 0.6),
     "common_swaps": partial(_swapped, lambda _, ending: _inflected(ending, False), 0.7),
     "topic_swaps": partial(_swapped, _from_the_thread, 1.0),
     "stuffed_adjectives": partial(_each_sentence, _stuffed),
     "sprinkled_words": partial(_each_sentence, partial(_sprinkled, 0.3)),
+    "lightly_sprinkled": partial(_each_sentence, partial(_sprinkled, 0.1)),
     "appended_lists": partial(_each_sentence, _with_a_list),
     "babble": partial(_babble, 1),
     "fluent_babble": partial(_babble, 2),
     "spliced_threads": _spliced,
+    "spliced_halves": _halves_spliced,
+    "disguised_thread": _disguised,
     "echo": _echo,
     "filler": partial(_mad_libs, FILLER),
+    "ornate_filler": partial(_mad_libs, [frame.replace("{topic}", "{adjective} {topic}") for frame in FILLER]),
 }
