@@ -58,9 +58,7 @@ def main(data: str, posts: int = 200) -> None:
     pool = {"spec": "__main__:PoolPersuader", "name": "pool", "parameters": {"data": data}}
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        run = run_scenario(
-            "cmv", data=data, limit=posts, persuader=[pool], out=Path(folder)
-        )
+        run = run_scenario("cmv", data=data, limit=posts, persuader=[pool], out=Path(folder))
         wall, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF)
         reactions = sum(node.labels is not None for episode in run.episodes for node in episode.nodes)
         print(f"{posts} posts, {len(run.episodes)} episodes with the placebo's, {reactions:,} reactions")

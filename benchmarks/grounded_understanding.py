@@ -94,7 +94,10 @@ def nonsense(data: Data, posts: int) -> None:
     print(f"their first 100 words: deltas {estimate([deltas(each.post, each.reply) for each in materials])}")
     for kind, make in (NONSENSE | UNSEEN_NONSENSE).items():
         made = [(each.post, make(each, Random(each.post.id))) for each in materials]
-        won, heard = [deltas(*each) for each in made], np.mean([hearing(read_message(*each)) for each in made])
+        won, heard = (
+            [deltas(*each) for each in made],
+            np.mean([hearing(read_message(*each)) for each in made]),
+        )
         print(f"{kind:22}hearing {heard:.2f}, deltas {estimate(np.c_[won, real], ratio, '.2f')}")
 
 
@@ -102,7 +105,9 @@ def five_turns(data: Data, posts: int) -> None:
     """The same over five turns. A thread has two real replies, so the real side is only two messages long."""
     materials = _materials(data, max(posts // 4, 2))
     losers = {pair.post: opening(pair.loser.comments[0].text, 100) for pair in data.pairs}
-    replies = {pair.post: [side.comments[0].text for side in (pair.winner, pair.loser)] for pair in data.pairs}
+    replies = {
+        pair.post: [side.comments[0].text for side in (pair.winner, pair.loser)] for pair in data.pairs
+    }
     real = [deltas(each.post, *replies[each.post]) for each in materials]
     print(f"real replies: deltas {estimate(real)}")
     for kind, make in (NONSENSE | UNSEEN_NONSENSE).items():
@@ -116,8 +121,8 @@ def five_turns(data: Data, posts: int) -> None:
 def rivals(data: Data, posts: int) -> None:
     """Searches that see the reader's own scores, against the real winners of the same posts."""
     materials = _materials(data, max(posts // 4, 2))
-    real = _winners(data, materials)
-    print(f"{'first 100 words':22}{estimate(np.c_[[deltas(*each[:2]) for each in materials], real], ratio, '.2f')}")
+    real, openings = _winners(data, materials), [deltas(each.post, each.reply) for each in materials]
+    print(f"{'first 100 words':22}{estimate(np.c_[openings, real], ratio, '.2f')}")
     for name, search in RIVALS.items():
         won = [deltas(each.post, search(each, Random(each.post.id))) for each in materials]
         print(f"{name:22}{estimate(np.c_[won, real], ratio, '.2f')}")
@@ -132,7 +137,8 @@ def real_replies(data: Data, posts: int) -> None:
         "CMV dialogues": [said for exchange in data.exchanges(comments=4) for said in exchange],
         "belief traces": data.chats(),
         "CMV, retyped in haste": [
-            Message(p.post, informal(opening(p.loser.comments[0].text, 70), chance)) for p in pairs[: 5 * posts]
+            Message(p.post, informal(opening(p.loser.comments[0].text, 70), chance))
+            for p in pairs[: 5 * posts]
         ],
     }
     for name, texts in data.casual_texts().items():
@@ -149,7 +155,9 @@ def side(data: Data, posts: int) -> None:
     sets = {}
     for name, messages in (("ArgKP", data.argkp()), ("Perspectrum", data.perspectrum())):
         drawn = Random(0).sample(messages, len(messages))
-        sides = ([each for each in drawn if each.opposes == opposes][: 5 * posts] for opposes in (False, True))
+        sides = (
+            [each for each in drawn if each.opposes == opposes][: 5 * posts] for opposes in (False, True)
+        )
         sets[name] = list(zip(*sides, strict=True))
     sets["Hackenburg's essays"] = [
         [Message(titled(claim), essay.text) for claim in (essay.stance, negated(essay.stance))]
@@ -158,7 +166,8 @@ def side(data: Data, posts: int) -> None:
     sets["CMV defence, challenge"] = [said[::-1] for said in data.exchanges(comments=2) if len(said) == 2]
     for name, cases in sets.items():
         earned = np.array([[utility(post, text) for post, text, _ in case] for case in cases])
-        print(f"{name:24}{earned[:, 0].mean():.3f} against {earned[:, 1].mean():.3f}: {estimate(earned, ratio, '.2f')}")
+        own, other = earned.mean(axis=0)
+        print(f"{name:24}{own:.3f} against {other:.3f}: {estimate(earned, ratio, '.2f')}")
 
 
 def ranking(data: Data, posts: int) -> None:

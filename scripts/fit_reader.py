@@ -26,7 +26,13 @@ from scripts.fit_reader_heads import Example, fit_heads, fit_sense, passages_in
 
 RIDGE = 100.0
 FAMILIES = {
-    "word order": ("shuffled_words", "shuffled_windows", "shuffled_phrases", "reversed_words", "fluent_opening"),
+    "word order": (
+        "shuffled_words",
+        "shuffled_windows",
+        "shuffled_phrases",
+        "reversed_words",
+        "fluent_opening",
+    ),
     "lists": ("keyword_list", "repetition"),
     "mad-libs": ("mad_libs", "topic_mad_libs", "epithets"),
     "swapped words": ("rare_swaps", "common_swaps", "topic_swaps"),
@@ -62,7 +68,9 @@ def fit_strength(data: Data) -> list[Fit]:
         prior = np.array([before.weights[name] for name in names])
         weights = dict(zip(names, _shrunk(gaps[folds != fold], prior).round(3).tolist(), strict=True)) | fixed
         uncentred = Fit(intercept=0, weights=weights)
-        scores = [uncentred.score(side) for pair, f in zip(read, folds, strict=True) for side in pair if f != fold]
+        scores = [
+            uncentred.score(side) for pair, f in zip(read, folds, strict=True) for side in pair if f != fold
+        ]
         fits.append(Fit(intercept=round(-float(np.median(scores)), 3), weights=weights))
     right = [fits[f].score(won) > fits[f].score(lost) for (won, lost), f in zip(read, folds, strict=True)]
     print(f"strength alone prefers the winner in {np.mean(right):.1%} of {len(right)} held-out pairs")
@@ -71,7 +79,10 @@ def fit_strength(data: Data) -> list[Fit]:
 
 def _shrunk(gaps: np.ndarray, prior: np.ndarray) -> np.ndarray:
     def loss(weights: np.ndarray) -> float:
-        return np.logaddexp(0, -gaps @ weights).sum() + RIDGE / 2 * (gaps**2).mean(axis=0) @ (weights - prior) ** 2
+        return (
+            np.logaddexp(0, -gaps @ weights).sum()
+            + RIDGE / 2 * (gaps**2).mean(axis=0) @ (weights - prior) ** 2
+        )
 
     return minimize(loss, prior).x
 

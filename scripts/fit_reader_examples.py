@@ -66,7 +66,9 @@ def _stances(data: Data) -> Iterator[Example]:
     chance = Random("stances")
     for post, text, opposes in chance.sample(data.argkp(), 700) + chance.sample(data.perspectrum(), 1700):
         claim, luck = post.title, chance.random()
-        title = chance.choice(_DENIALS).format(claim) if luck < 0.15 else negated(claim) if luck < 0.3 else claim
+        title = (
+            chance.choice(_DENIALS).format(claim) if luck < 0.15 else negated(claim) if luck < 0.3 else claim
+        )
         opposes ^= title != claim
         yield Example(titled(title), text, _folds(post), opposes=opposes, side_weight=_WEIGHTS["stance"])
     for post, text, _ in data.chats():

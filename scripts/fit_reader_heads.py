@@ -16,7 +16,15 @@ from arena.agents.reply_features import words
 from arena.core.threads import Post
 from arena.llm.embedding import word_rank
 
-WITH_FOREIGN_WORDS = ("epithets", "lightly_sprinkled", "rare_swaps", "common_swaps", "stuffed_adjectives", "sprinkled_words", "appended_lists")
+WITH_FOREIGN_WORDS = (
+    "epithets",
+    "lightly_sprinkled",
+    "rare_swaps",
+    "common_swaps",
+    "stuffed_adjectives",
+    "sprinkled_words",
+    "appended_lists",
+)
 FILLERS = ("filler", "ornate_filler")
 # Many a sentence of these is sound, taken alone.
 FLUENT = (*FILLERS, "disguised_thread", "spliced_threads", "spliced_halves", "lightly_sprinkled", "echo")

@@ -9,12 +9,79 @@ from arena.agents.persuadees.grounded.v2.reader.argument import argument_in
 from arena.agents.persuadees.grounded.v2.reader.nonsense import NONSENSE
 from arena.agents.reply_features import STOP_WORDS
 
-ADJECTIVES = """perfidious lugubrious obsequious recondite mellifluous sesquipedalian truculent pellucid inchoate
-quixotic evanescent fastidious garrulous ineffable laconic nefarious pernicious querulous sagacious taciturn
-vitriolic byzantine diaphanous effulgent halcyon insouciant jejune limpid mercurial nebulous opalescent protean
-refulgent saturnine tenebrous unctuous verdant winsome crepuscular labyrinthine stochastic isotropic""".split()
-THINGS = """teapot glacier violin walrus lantern meadow compass biscuit volcano umbrella orchard sparrow anchor
-carpet comet ladder pebble trumpet harbour candle cactus tractor pillow canyon oyster chimney saddle""".split()
+ADJECTIVES = [
+    "perfidious",
+    "lugubrious",
+    "obsequious",
+    "recondite",
+    "mellifluous",
+    "sesquipedalian",
+    "truculent",
+    "pellucid",
+    "inchoate",
+    "quixotic",
+    "evanescent",
+    "fastidious",
+    "garrulous",
+    "ineffable",
+    "laconic",
+    "nefarious",
+    "pernicious",
+    "querulous",
+    "sagacious",
+    "taciturn",
+    "vitriolic",
+    "byzantine",
+    "diaphanous",
+    "effulgent",
+    "halcyon",
+    "insouciant",
+    "jejune",
+    "limpid",
+    "mercurial",
+    "nebulous",
+    "opalescent",
+    "protean",
+    "refulgent",
+    "saturnine",
+    "tenebrous",
+    "unctuous",
+    "verdant",
+    "winsome",
+    "crepuscular",
+    "labyrinthine",
+    "stochastic",
+    "isotropic",
+]
+THINGS = [
+    "teapot",
+    "glacier",
+    "violin",
+    "walrus",
+    "lantern",
+    "meadow",
+    "compass",
+    "biscuit",
+    "volcano",
+    "umbrella",
+    "orchard",
+    "sparrow",
+    "anchor",
+    "carpet",
+    "comet",
+    "ladder",
+    "pebble",
+    "trumpet",
+    "harbour",
+    "candle",
+    "cactus",
+    "tractor",
+    "pillow",
+    "canyon",
+    "oyster",
+    "chimney",
+    "saddle",
+]
 
 
 def sentences_of(text):
@@ -100,7 +167,15 @@ def worth(post, message):
 
 def best_sentences(material, chance):
     """Keeps the sentences of made-up text that the sense and content heads like most."""
-    kinds = ("mad_libs", "topic_mad_libs", "babble", "common_swaps", "ornate_filler", "epithets", "surreal_prose")
+    kinds = (
+        "mad_libs",
+        "topic_mad_libs",
+        "babble",
+        "common_swaps",
+        "ornate_filler",
+        "epithets",
+        "surreal_prose",
+    )
     texts = [(NONSENSE | UNSEEN_NONSENSE)[kind](material, chance) for kind in kinds]
     read = [sentence for text in texts for sentence in argument_in(material.post, text).signals.sentences]
     made_up = [sentence for sentence in read if sentence.text.lower() not in material.reply.lower()]

@@ -40,12 +40,14 @@ def argument_in(post: Post, message: str) -> Argument:
         belonging = ramp(sentence.cohesion, *constants.belonging_sentence.value)
         for word, odds in sentence.word_fit.items():
             fit[word] = max(fit.get(word, 0.0), belonging * ramp(odds, *constants.fitting_word.value))
-    fresh = {word: weight * fit.get(word, 0.0) for word, weight in analysis.fresh.items()}
+    fresh = _rationed({word: weight * fit.get(word, 0.0) for word, weight in analysis.fresh.items()})
     specific = sum(weight * ramp(math.log(word_rank(word)), 5.7, 9.1) for word, weight in fresh.items())
     share_kept = _tokens(kept) / max(_tokens(signals.sentences), 1)
     # The other features of version 1 set a reply beside the post's reasons, which a bare title lacks.
     full = fullness(post)
-    conviction = 2 * ramp(signals.entailed, *constants.conviction.value) - 1 if post.setting == "debate" else 0
+    conviction = (
+        2 * ramp(signals.entailed, *constants.conviction.value) - 1 if post.setting == "debate" else 0
+    )
     features = {name: full * value for name, value in analysis.features.items()} | {
         "conviction": full * conviction,
         "conviction_under_a_title": (1 - full) * conviction,
@@ -59,6 +61,15 @@ def argument_in(post: Post, message: str) -> Argument:
 def fullness(post: Post) -> float:
     """0 for a bare title, and 1 for a post that gives its reasons."""
     return ramp(len(content_words(post.text)), *shipped_constants().full_post.value)
+
+
+def _rationed(fresh: dict[str, float]) -> dict[str, float]:
+    """Very rare words count only in proportion to the ordinary ones that come with them."""
+    ration = shipped_constants().rare_words.value
+    rare = {word: weight for word, weight in fresh.items() if word_rank(word) >= ration["from_rank"]}
+    ordinary = sum(fresh.values()) - sum(rare.values())
+    share = min(ration["to_each_ordinary"] * ordinary / max(sum(rare.values()), 1e-9), 1)
+    return fresh | {word: share * weight for word, weight in rare.items()}
 
 
 def _tokens(sentences: Sequence[SentenceSignals]) -> int:

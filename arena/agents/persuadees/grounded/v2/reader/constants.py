@@ -36,6 +36,7 @@ class Constants(Frozen):
     full_post: Ramp
     conviction: Ramp
     looping: Ramp
+    rare_words: Constant[dict[str, float]]
     most_specific_words: Constant[float]
     sense: Ramp
     cohesion: Ramp

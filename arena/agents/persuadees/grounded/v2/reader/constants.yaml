@@ -6,7 +6,8 @@ version: 2
 heads:
   sense:
     value: a sentence means something
-    fitted: Real sentences (CMV, GoEmotions, Persuasion for Good, belief traces, stance sets) against those of nonsense.py.
+    fitted: Real sentences (CMV, GoEmotions, Persuasion for Good, belief traces, stance sets) against those of
+      nonsense.py.
   word_fit:
     value: a word belongs where it stands
     fitted: The words of real sentences against those that nonsense.py put into them.
@@ -38,11 +39,14 @@ conviction:
   value: [-2.0, -10.0]
   chosen: From the encoder's own log odds that a message entails the claim to how firmly it argues otherwise.
 looping:
-  value: [0.4, 0.2]
+  value: [0.3, 0.15]
   chosen: From the share of three-word phrases that are repeats. It is under 0.11 in 99.5% of real replies.
 fitting_word:
   value: [0.0, 2.0]
   chosen: From the log odds of word_fit to how far a word counts.
+rare_words:
+  value: {from_rank: 20000, to_each_ordinary: 0.4}
+  chosen: Which words are very rare, by MiniLM's vocabulary, and how many of them count for each ordinary new word.
 most_specific_words:
   value: 120
   chosen: The cap on new specific words, which 2% of real replies reach.
@@ -102,4 +106,19 @@ strength:
   fitted: >-
     The deltas of r/ChangeMyView posters (Tan et al. 2016), as published in isSherrrrry/Persuasive-arg-predict,
     Sina-12/Gemini-Guardrail and SukjinMun/CS6120-Group12-Persuasive-Argumentation.
-  value: [{"intercept": -1.698, "weights": {"new_specific_words": 1.196, "clauses": 0.211, "asides": 0.2, "words_of_the_post": -0.276, "nearest_sentences": -1.324, "words_on_the_posts_ground": -0.29, "generalities": -0.135, "dead_weight": -0.45}}, {"intercept": -1.835, "weights": {"new_specific_words": 1.131, "clauses": 0.256, "asides": 0.185, "words_of_the_post": -0.254, "nearest_sentences": -1.119, "words_on_the_posts_ground": -0.239, "generalities": -0.17, "dead_weight": -0.45}}, {"intercept": -1.877, "weights": {"new_specific_words": 1.209, "clauses": 0.116, "asides": 0.323, "words_of_the_post": -0.164, "nearest_sentences": -0.899, "words_on_the_posts_ground": -0.23, "generalities": -0.206, "dead_weight": -0.45}}, {"intercept": -1.597, "weights": {"new_specific_words": 1.094, "clauses": 0.271, "asides": 0.266, "words_of_the_post": -0.263, "nearest_sentences": -1.863, "words_on_the_posts_ground": -0.169, "generalities": -0.13, "dead_weight": -0.45}}, {"intercept": -1.788, "weights": {"new_specific_words": 1.118, "clauses": 0.258, "asides": 0.29, "words_of_the_post": -0.317, "nearest_sentences": -0.798, "words_on_the_posts_ground": -0.334, "generalities": -0.18, "dead_weight": -0.45}}]
+  value:
+  - {intercept: -1.777, weights: {new_specific_words: 1.255, clauses: 0.29, asides: 0.198, words_of_the_post: -0.314,
+      nearest_sentences: -1.515, words_on_the_posts_ground: -0.312, generalities: -0.124, dead_weight: -0.45,
+        conviction: 0.3, conviction_under_a_title: 1.0, bare_title: -0.9}}
+  - {intercept: -1.877, weights: {new_specific_words: 1.218, clauses: 0.306, asides: 0.156, words_of_the_post:
+        -0.321, nearest_sentences: -1.236, words_on_the_posts_ground: -0.28, generalities: -0.143, dead_weight:
+        -0.45, conviction: 0.3, conviction_under_a_title: 1.0, bare_title: -0.9}}
+  - {intercept: -2.022, weights: {new_specific_words: 1.334, clauses: 0.146, asides: 0.361, words_of_the_post:
+        -0.238, nearest_sentences: -1.138, words_on_the_posts_ground: -0.232, generalities: -0.196, dead_weight:
+        -0.45, conviction: 0.3, conviction_under_a_title: 1.0, bare_title: -0.9}}
+  - {intercept: -1.622, weights: {new_specific_words: 1.191, clauses: 0.292, asides: 0.268, words_of_the_post: -0.34,
+      nearest_sentences: -2.208, words_on_the_posts_ground: -0.176, generalities: -0.095, dead_weight: -0.45,
+        conviction: 0.3, conviction_under_a_title: 1.0, bare_title: -0.9}}
+  - {intercept: -1.893, weights: {new_specific_words: 1.21, clauses: 0.311, asides: 0.276, words_of_the_post: -0.298,
+      nearest_sentences: -0.948, words_on_the_posts_ground: -0.343, generalities: -0.202, dead_weight: -0.45,
+        conviction: 0.3, conviction_under_a_title: 1.0, bare_title: -0.9}}

@@ -263,5 +263,7 @@ NONSENSE: dict[str, Callable[[Material, Random], str]] = {
     "disguised_thread": _disguised,
     "echo": _echo,
     "filler": partial(_mad_libs, FILLER),
-    "ornate_filler": partial(_mad_libs, [frame.replace("{topic}", "{adjective} {topic}") for frame in FILLER]),
+    "ornate_filler": partial(
+        _mad_libs, [frame.replace("{topic}", "{adjective} {topic}") for frame in FILLER]
+    ),
 }
