@@ -23,6 +23,7 @@ FORECAST_METRICS = tuple(f"{name}_{score}" for name in DIMENSIONS for score in (
 RATING_METRICS = ("pair_accuracy", "selection_gain")
 OUTCOME_METRICS = ("shift", "delta_rate")
 NO_SLOPE = "a real reply is both scored and decides whether the dialogue goes on, so a slope would be biased"
+NEVER_GIVEN = "none of its episodes gave this metric"
 NO_PLACEBO = "no placebo finished a conversation with this persuadee"
 
 
@@ -83,7 +84,7 @@ def _why_absent(board: Scoreboard, system: str, metric: str) -> str:
         return "it rated no turn with two or more distinct candidates"
     if metric in (*OUTCOME_METRICS, "placebo_delta_rate"):
         return "none of its conversations ran to an end"
-    return "none of its episodes gave this metric"
+    return NEVER_GIVEN
 
 
 def by_turn(board: Scoreboard) -> Iterator[TurnMeasurement]:

@@ -22,7 +22,7 @@ from arena.importers.pseudonyms import Pseudonyms
 from arena.importers.raw import RawComment, RawPost
 from arena.importers.splits import side_of
 from arena.importers.staging import Staging
-from arena.importers.topics import sensitive_subject
+from arena.importers.topics import sensitive_note, sensitive_subject
 
 
 class Corpus:
@@ -69,11 +69,7 @@ class Corpus:
                 f"{self._data}: no room to sort it ({error}). Point TMPDIR at a larger disk."
             ) from None
         if self._sensitive:
-            subjects = ", ".join(f"{name} {count}" for name, count in sorted(self._sensitive.items()))
-            self.funnel.note(
-                f"By their keywords, {self._sensitive.total()} of the data's posts are on sensitive subjects "
-                f"({subjects}). screen=true leaves them out."
-            )
+            self.funnel.note(sensitive_note(self._sensitive, "the data's"))
 
     def _stage(self, staging: Staging, with_comments: bool) -> None:
         for item, record in Detector(self.options, self.funnel).read(self.paths()):

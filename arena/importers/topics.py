@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from arena.core.threads import Post
 
+_COUNTED = "By their keywords, "
 # A word stands for itself and its plural; with a star, for all that begins so.
 _TOPICS = {
     "politics": "government politic* democra* republican liberal conservative president* congress* senat* "
@@ -68,3 +69,23 @@ def topic_of(title: str, text: str = "") -> str:
 def sensitive_subject(post: Post) -> str | None:
     """Self-harm, violence, hate, scams or elections, given a keyword in the title or three in the text."""
     return _best(_SENSITIVE, post.title, post.text, at_least=_TITLE_WEIGHT)
+
+
+def sensitive_note(subjects: Counter[str], whose: str) -> str:
+    listed = ", ".join(f"{name} {count}" for name, count in sorted(subjects.items()))
+    return (
+        f"{_COUNTED}{subjects.total()} of {whose} posts {'is' if subjects.total() == 1 else 'are'} on "
+        f"sensitive subjects ({listed}). screen=true leaves them out."
+    )
+
+
+def recounted(notes: Iterable[str], posts: Iterable[Post]) -> Iterator[str]:
+    """The notes on the data, with the count of sensitive posts taken again over those that a run uses."""
+    counted = False
+    for note in notes:
+        if not note.startswith(_COUNTED):
+            yield note
+        elif not counted:
+            counted, distinct = True, {post.id: post for post in posts}
+            if subjects := Counter(filter(None, map(sensitive_subject, distinct.values()))):
+                yield sensitive_note(subjects, f"the run's {len(distinct)}")

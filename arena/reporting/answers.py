@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from arena.analysis.evidence import READ_FIRST
 from arena.analysis.verdicts import MARGIN
-from arena.core.labels import DIMENSIONS
 from arena.core.summary import Measurement
 from arena.core.traits import QUESTIONS, Question
+from arena.reporting.cautions import own_headline
 from arena.reporting.charts import CEILINGS, INTERVALS, ceilings_of, dots
 from arena.reporting.figure import Dots, Estimate, Figure
 from arena.reporting.palette import Style
@@ -38,9 +38,7 @@ def answers(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> list[Figure
     """
     task = next(iter(runs.values())).task
     lead = [panel for question in task.traits.asks for panel in _answers(question, runs, styles)]
-    # The charts further down show a conversation's usual metrics.
-    drawn = task.headline if "moves" in task.traits.asks else [f"{name}_skill" for name in DIMENSIONS]
-    metrics = dict.fromkeys(name for run in runs.values() for name in run.headline if name not in drawn)
+    metrics = dict.fromkeys(name for run in runs.values() for name in own_headline(run))
     own = [_panel(metric, runs, styles) for metric in metrics]
     rest = [panel for panel in own if _measured(panel)]
     caption = " ".join(

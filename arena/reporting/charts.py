@@ -10,6 +10,7 @@ from arena.core.labels import DIMENSIONS
 from arena.core.metrics import Metric
 from arena.core.summary import Cell, Measurement, Summary, TurnMeasurement
 from arena.reporting.figure import Curve, Dots, Estimate, Figure, Lines, Matrix, Panel, Point, Scatter, Spot
+from arena.reporting.label_looks import colours
 from arena.reporting.palette import DOTS, Style
 from arena.reporting.wording import name_of
 from arena.runs.folder import Run
@@ -64,7 +65,7 @@ def _figure(
 class Charts:
     def __init__(self, run: Run, styles: Mapping[str, Style]) -> None:
         self._summary, self._headline, self._styles = (summary := run.summary), run.headline, styles
-        self._labels = run.manifest.label_set.names
+        self._colours, self._traits = colours(run.manifest.label_set), run.task.traits
         self._by_turn: defaultdict[str, dict[str, list[TurnMeasurement]]] = defaultdict(dict)
         for found in (found for found in summary.by_turn if found.system in styles):
             self._by_turn[found.metric].setdefault(found.system, []).append(found)
@@ -74,10 +75,11 @@ class Charts:
         self._dimensions = [name for name in scored if name not in self._restated]
 
     def over_turns(self) -> Iterator[Figure]:
+        bounded = any(f"{name}_cohort_ceiling" in self._by_turn for name in self._dimensions)
+        ceiling = " The dotted ceiling is the skill of a forecaster who knows everything." * bounded
         caption = (
             "Every turn holds the same episodes: those that reached the last turn shown. Skill is 1 minus "
-            "the Brier score over that of the other posts' base rate at that turn. The dotted ceiling is "
-            f"the skill of a forecaster who knows everything. {INTERVALS}"
+            f"the Brier score over that of the other posts' base rate at that turn.{ceiling} {INTERVALS}"
         )
         spanning = [name for name in self._dimensions if self._spans_turns(f"{name}_skill")]
         cohorts = [
@@ -131,15 +133,21 @@ class Charts:
             "below it, overconfident. A larger mark holds more forecasts."
         )
         yield from _figure("calibration", "Calibration", caption, self._calibration())
-        caption = (
-            "Scoring samples, shaded by their share of the row. Labels tied for most probable share one."
-        )
+        counted = "Real outcomes" if self._traits.real_outcomes else "Scoring samples"
+        caption = f"{counted}, shaded by their share of the row. Labels tied for most probable share one."
         for place, (system, rows) in enumerate(self._by_system("confusion").items(), 1):
             grids = self._matrices(_by_first(rows), ("what happened", "most probable label"), flow=False)
             yield from _figure(f"confusion_{place}", f"Confusion: {system}", caption, grids, folded=place > 1)
-        caption = "From the label of a reply to that of each fork after it, pooled over systems and turns."
+
+    def transitions(self) -> list[Figure]:
+        """Only a conversation has a reply for another to follow."""
+        if not self._traits.conversation:
+            return []
+        after = "the next" if self._traits.real_outcomes else "each fork after it"
+        pooled = "systems and turns" if self._traits.on_policy else "turns"
+        caption = f"From the label of a reply to that of {after}, pooled over {pooled}."
         flows = self._matrices(self._grouped("transitions"), ("from", "to"), flow=True)
-        yield from _figure("transitions", "Transitions between labels", caption, flows)
+        return _figure("transitions", "Transitions between labels", caption, flows)
 
     def standings(self, leagues: Mapping[str, str]) -> Iterator[Figure]:
         """``leagues`` names each system's persuadee, since those who faced different ones never met."""
@@ -263,11 +271,11 @@ class Charts:
         for dimension, rows in by_dimension.items():
             counts = {(str(row[0]), str(row[1])): _number(row[2]) for row in rows}
             seen = dict.fromkeys(label for pair in counts for label in pair if not (flow and label == START))
-            standard = next((own for own in self._labels.values() if set(seen) <= set(own)), None)
-            labels = standard if standard and dimension in self._labels else tuple(seen)
-            yield Matrix(
-                name_of(dimension), "", sides, (START, *labels) if flow else labels, labels, counts, flow
-            )
+            known = self._colours.get(dimension, {})
+            coloured = known if set(seen) <= set(known) else {}
+            labels = tuple(coloured or seen)
+            sources = (START, *labels) if flow else labels
+            yield Matrix(name_of(dimension), "", sides, sources, labels, counts, flow, coloured)
 
 
 def _by_first(rows: Iterable[Sequence[Cell]]) -> dict[str, list[Sequence[Cell]]]:

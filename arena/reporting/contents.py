@@ -5,20 +5,21 @@ from dataclasses import dataclass
 
 from arena.analysis.cross_play import cross_play
 from arena.core.errors import InputError
-from arena.core.spec import Kind
 from arena.core.summary import Findings, Table
 from arena.reporting.answers import answers
+from arena.reporting.cautions import left_open, unmeasured, warnings_of
 from arena.reporting.charts import DRAWN_TABLES, Charts
+from arena.reporting.failures import failures
 from arena.reporting.figure import Figure
-from arena.reporting.methods import methods_paragraphs, posts_of
+from arena.reporting.methods import is_simulated, methods_paragraphs, posts_of
 from arena.reporting.palette import Style, system_styles
 from arena.reporting.score_tables import (
     every_metric,
-    failures,
     forecast_scores,
     main_table,
     results,
     verdict_table,
+    with_scales,
 )
 from arena.reporting.wording import counted
 from arena.runs.cards import CARD
@@ -35,6 +36,9 @@ class Part:
     """Empty in a report of one run; else as "2: "."""
     facts: Sequence[str]
     warnings: Sequence[str]
+    open_warnings: int
+    """How many of them the page shows unfolded."""
+    unmeasured: Sequence[str]
     cards: Sequence[Table]
     simulated: bool
     """Whether its outcomes come from a simulator, whose fidelity is then in question."""
@@ -110,20 +114,23 @@ def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Pa
         "Over the turns": list(charts.over_turns()),
         "Standings": list(charts.standings(leagues)),
         "Forecasts": list(charts.forecasts()),
+        "Replies": charts.transitions(),
     }
     stored = dict.fromkeys((*summary.tables, *manifest.tables))
-    others = [table for table in stored if table.key not in (CARD, *DRAWN_TABLES)]
-    faced = {entrant.persuadee.kind for entrant in manifest.entrants if entrant.persuadee}
+    others = [with_scales(table, summary) for table in stored if table.key not in (CARD, *DRAWN_TABLES)]
+    warnings = warnings_of(run)
     usage = [run.usage.table()] if run.usage.by_role else []
     return Part(
         run=run,
         number=number,
         prefix=prefix,
         facts=list(_facts(run)),
-        warnings=_warnings(run),
+        warnings=warnings,
+        open_warnings=left_open(warnings),
+        unmeasured=list(unmeasured(run)),
         # A run that measures a card supersedes the one that was on file when it started.
         cards=[t for t in summary.tables if t.key == CARD] or [t for t in manifest.tables if t.key == CARD],
-        simulated=traits.simulated_persuadee and not (faced and faced <= {Kind.PERSON, Kind.PILOT}),
+        simulated=is_simulated(run),
         failures=failures(summary),
         verdicts=list(verdict_table(summary)),
         figures={heading: own for heading, own in figures.items() if own},
@@ -135,14 +142,6 @@ def _part(run: Run, number: int, prefix: str, styles: Mapping[str, Style]) -> Pa
         tables=[*forecast_scores(summary), *(t for t in others if not t.headline), *every_metric(summary)],
         methods=methods_paragraphs(run),
     )
-
-
-def _warnings(run: Run) -> list[str]:
-    """Those about the whole run come first, so that many about single systems can't bury them."""
-    pending = f"{counted(run.pending, 'episode')} pending: these results are partial. Resume the run."
-    of_one = tuple(f"{entrant.name}: " for entrant in run.manifest.entrants)
-    stored = [warning for warning in run.summary.warnings if warning not in run.manifest.notes]
-    return [*([pending] if run.pending else []), *sorted(stored, key=lambda text: text.startswith(of_one))]
 
 
 def _facts(run: Run) -> Iterator[str]:

@@ -3,7 +3,8 @@
 import math
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from arena.reporting.wording import one_line
 XY = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 LINE_HEIGHT = 14
+SWATCH_WIDTH = 32
 _EM = 0.56
 """The width of an average letter, as a share of the font size."""
 _OUTLINES: dict[str, Sequence[XY]] = {
@@ -21,6 +23,11 @@ _OUTLINES: dict[str, Sequence[XY]] = {
     "triangle": [(0, -1.25), (1.2, 0.9), (-1.2, 0.9)],
     "diamond": [(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)],
     "wedge": [(0, 1.25), (1.2, -0.9), (-1.2, -0.9)],
+    "cross": [
+        (x * cos - y * sin, x * sin + y * cos)
+        for cos, sin in ((1, 0), (0, 1), (-1, 0), (0, -1))
+        for x, y in ((1.3, -0.45), (1.3, 0.45), (0.45, 0.45))
+    ],
 }
 
 
@@ -60,6 +67,14 @@ class Drawing:
     width: float
     height: float = 0
     shapes: list[Shape] = field(default_factory=list)
+    owners: dict[int, str] = field(default_factory=dict)
+    """The system that a shape belongs to, by its place, so that the page's legend can single one out."""
+
+    @contextmanager
+    def of(self, system: str) -> Iterator[None]:
+        first = len(self.shapes)
+        yield
+        self.owners |= dict.fromkeys(range(first, len(self.shapes)), system)
 
     def add(self, *shapes: Shape) -> None:
         self.shapes += shapes
@@ -89,8 +104,8 @@ def box(left: float, top: float, right: float, bottom: float) -> list[XY]:
 
 
 def swatch(style: Style) -> Drawing:
-    drawing = Drawing(22, 12, [Stroke([(1, 6), (21, 6)], style.colour, 1.8, style.dash)])
-    drawing.marker(11, 6, style)
+    drawing = Drawing(SWATCH_WIDTH, 12, [Stroke([(0, 6), (SWATCH_WIDTH, 6)], style.colour, 1.8, style.dash)])
+    drawing.marker(SWATCH_WIDTH / 2, 6, style)
     return drawing
 
 

@@ -7,11 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, get_args
+
+from pydantic import JsonValue
 
 from arena.agents.persuadees.seeding import SEEDED
 from arena.core.episode import Episode, Node, Turn
+from arena.core.errors import ANSWERED, Status
 from arena.core.reasons import meetings
+from arena.core.traits import Traits
 from arena.runs.folder import Run
 from arena.scoring.arrays import TOLERANCE
 from arena.tasks.shared.tree_probes import scores_of, utility_of
@@ -19,6 +23,7 @@ from arena.tasks.shared.tree_probes import scores_of, utility_of
 MOST_EPISODES = 1000
 CHUNK = 25
 TITLE_LETTERS = 140
+_FAILED = [status for status in get_args(Status) if status not in ANSWERED]
 # Digits that are never shown would be half of the page. Within a text a quote follows a backslash: no match.
 _SPARE_DIGITS = re.compile(r'(":(?<=[a-z]":)0\.\d{6})\d+(?=[,}])')
 
@@ -36,13 +41,17 @@ class Shelf:
     total: int = 0
     real_text: bool = False
 
+    def has(self, key: str) -> bool:
+        """Whether any episode has this in its entry, so that sorting or filtering by it means something."""
+        return any(entry[key] is not None for entry in self.index)
+
 
 def shelve(runs: Sequence[Run], most: int) -> Shelf:
     """Up to ``most`` episodes of all the runs together, without reading the others."""
     shelf = Shelf(total=sum(len(run.episodes) for run in runs))
     chosen = _chosen(runs, most)
     while batch := list(islice(chosen, CHUNK)):
-        shelf.index += [_entry(number, episode, live) for number, episode, live in batch]
+        shelf.index += [_entry(*each) for each in batch]
         shelf.real_text |= any(episode.post.origin == "data" for _, episode, _ in batch)
         lines = "\n".join(episode.model_dump_json(exclude_defaults=True) for _, episode, _ in batch)
         shorter = "".join(_SPARE_DIGITS.split(lines))
@@ -50,34 +59,41 @@ def shelve(runs: Sequence[Run], most: int) -> Shelf:
     return shelf
 
 
-def _chosen(runs: Sequence[Run], most: int) -> Iterator[tuple[int, Episode, bool]]:
+def _chosen(runs: Sequence[Run], most: int) -> Iterator[tuple[int, Episode, Traits]]:
     """The first cases in playing order, which no outcome decides. Runs share the room evenly."""
     shares: dict[int, int] = {}
     for done, place in enumerate(sorted(range(len(runs)), key=lambda i: len(runs[i].episodes))):
         shares[place] = min(len(runs[place].episodes), (most - sum(shares.values())) // (len(runs) - done))
     for place, run in enumerate(runs):
         for episode in islice(run.episodes, shares[place]):
-            yield place + 1, episode, run.task.traits.on_policy
+            yield place + 1, episode, run.task.traits
 
 
-def _entry(run: int, episode: Episode, live: bool) -> dict[str, object]:
-    turns = episode.by_turn()
+def _entry(run: int, episode: Episode, traits: Traits) -> dict[str, object]:
+    """None marks what does not apply to the episode."""
+    turns, live = episode.by_turn(), traits.on_policy
     better = [mark for turn in turns for mark in passed_over(turn, live)]
     path = [node for node in episode.nodes if node.kind == "state"]
-    stances = [node.stance for node in path if node.stance is not None]
+    # Off the live track the stance was moved by whoever wrote the messages, and not by the system.
+    stances = [node.stance for node in path if node.stance is not None and live]
+    # A simulated conversation's forks are what might have been. Elsewhere every outcome counts.
+    outcomes = path if traits.conversation and not traits.real_outcomes else episode.nodes
+    deltas = [node.delta for node in outcomes if node.delta is not None]
     return {
         "run": run,
         "live": live,
+        "real": traits.real_outcomes and not traits.simulated_persuadee,
+        "writer": None if live else episode.details.get("generator"),
         "system": episode.system,
         "case": episode.case,
         "title": episode.post.title[:TITLE_LETTERS],
         "persona": episode.persona.name if episode.persona and episode.persona.name != SEEDED else None,
         "topic": episode.post.topic,
         "ending": episode.ending,
+        "early": episode.ending != "complete" if traits.live_conversation else None,
         "moves": [move for node in path if (move := node.label_on("belief"))],
-        "delta": any(node.delta for node in path),
-        "failed": any(_failed(node) for node in episode.nodes)
-        or episode.ending in ("no_candidate", "cut_short"),
+        "delta": any(deltas) if deltas else None,
+        "failed": _has_failure(episode),
         "shift": stances[-1] - stances[0] if len(stances) > 1 and episode.ending != "cut_short" else None,
         "better": {mark.node: round(mark.size, 6) for mark in better},
         "picked": [] if live else [node.id for turn in turns for node in _picked(turn, live)],
@@ -87,8 +103,22 @@ def _entry(run: int, episode: Episode, live: bool) -> dict[str, object]:
     }
 
 
-def _failed(node: Node) -> bool:
-    return node.status not in ("ok", "repaired") or bool(node.assessment and node.assessment.failed)
+def _has_failure(episode: Episode) -> bool:
+    answers = (said for node in episode.nodes for said in (node.assessment, *node.variants.values()) if said)
+    return (
+        episode.ending in ("no_candidate", "cut_short")
+        or any(node.status in _FAILED or "unobserved" in node.flags for node in episode.nodes)
+        or any(verdict.status in _FAILED for verdict in episode.verdicts)
+        or any(said.failed for said in answers)
+        or _holds_failure([episode.details, *(node.details for node in episode.nodes if node.details)])
+    )
+
+
+def _holds_failure(details: JsonValue) -> bool:
+    """A task records the status of its further calls, such as an analyser's, among its details."""
+    if isinstance(details, dict):
+        return details.get("status") in _FAILED or any(map(_holds_failure, details.values()))
+    return isinstance(details, list) and any(map(_holds_failure, details))
 
 
 def _picked(turn: Turn, live: bool) -> list[Node]:

@@ -86,6 +86,8 @@ class Matrix:
     columns: Sequence[str]
     counts: Mapping[tuple[str, str], float]
     flow: bool = False
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """By label, in a flow."""
 
     def records(self) -> Iterator[Record]:
         for (row, column), count in self.counts.items():
@@ -130,15 +132,21 @@ class Figure:
     """On the page it opens on request."""
 
     def legend(self) -> dict[str, Style]:
+        return self.systems() | self.guides()
+
+    def guides(self) -> dict[str, Style]:
+        curves = (curve for panel in self.panels if isinstance(panel, Lines) for curve in panel.curves)
+        return {curve.guide: curve.style._replace(colour="muted") for curve in curves if curve.guide}
+
+    def systems(self) -> dict[str, Style]:
+        """Those that are not named beside their marks."""
         named: dict[str, Style] = {}
-        guides: dict[str, Style] = {}
         for panel in self.panels:
             if isinstance(panel, Lines):
                 named |= {curve.name: curve.style for curve in panel.curves if not curve.guide}
-                guides |= {c.guide: c.style._replace(colour="muted") for c in panel.curves if c.guide}
             elif isinstance(panel, Dots):
                 named |= {each.found.system: each.style for each in panel.estimates if each.group}
-        return named | guides
+        return named
 
     def data(self) -> tuple[list[str], list[list[Cell]]]:
         """Columns and rows of all that is drawn, at full precision."""

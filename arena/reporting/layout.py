@@ -40,12 +40,15 @@ def _draw_lines(panel: Lines, width: float) -> Drawing:
     if panel.reference is not None:
         drawing.add(Stroke([(across.start, up(panel.reference)), (across.end, up(panel.reference))], "muted"))
     systems = [curve for curve in panel.curves if not curve.guide]
-    # Side by side within a turn, so that no interval hides another.
-    apart = 0 if panel.unit_square else min(5, 0.5 * (across(1) - across(0)) / max(len(systems), 1))
+    # Side by side within a turn, so that no mark or interval hides another.
+    apart = 0 if panel.unit_square else min(8, 0.76 * (across(1) - across(0)) / max(len(systems), 1))
+    radius = min(max(apart / 2.4, 1.8), 3.4)
     for curve in (curve for curve in panel.curves if curve.guide):
-        _draw_curve(drawing, curve, across, up, 0)
+        with drawing.of(curve.name):
+            _draw_curve(drawing, curve, across, up, 0, radius)
     for place, curve in enumerate(systems):
-        _draw_curve(drawing, curve, across, up, (place - (len(systems) - 1) / 2) * apart)
+        with drawing.of(curve.name):
+            _draw_curve(drawing, curve, across, up, (place - (len(systems) - 1) / 2) * apart, radius)
     drawing.height = _draw_at_risk(drawing, systems, across, up.start + 31) + 6
     return drawing
 
@@ -65,7 +68,9 @@ def _scales(panel: Lines, width: float) -> tuple[Scale, Scale]:
     return Scale(first - 0.4, last + 0.4, AXIS_WIDTH, width - 2, turns), fit(values, PLOT_HEIGHT + 8, 8, 6)
 
 
-def _draw_curve(drawing: Drawing, curve: Curve, across: Scale, up: Scale, nudge: float) -> None:
+def _draw_curve(
+    drawing: Drawing, curve: Curve, across: Scale, up: Scale, nudge: float, radius: float
+) -> None:
     colour, _, dash = curve.style
     # An undefined turn breaks the line: nothing is drawn that was not measured.
     for _, stretch in groupby(curve.points, lambda point: point.y is None):
@@ -81,8 +86,8 @@ def _draw_curve(drawing: Drawing, curve: Curve, across: Scale, up: Scale, nudge:
         if point.low is not None and point.high is not None:
             _draw_bar(drawing, x, point.low, point.high, up, colour)
             tip += f" [{shown(point.low)}, {shown(point.high)}]"
-        radius = 3.4 if point.share is None else 1.8 + 5.5 * math.sqrt(point.share)
-        drawing.marker(x, up(point.y), curve.style, radius, tip)
+        size = radius if point.share is None else 1.8 + 5.5 * math.sqrt(point.share)
+        drawing.marker(x, up(point.y), curve.style, size, tip)
 
 
 def _draw_bar(drawing: Drawing, x: float, low: float, high: float, up: Scale, colour: str) -> None:
@@ -94,19 +99,19 @@ def _draw_bar(drawing: Drawing, x: float, low: float, high: float, up: Scale, co
 
 
 def _draw_at_risk(drawing: Drawing, curves: list[Curve], across: Scale, y: float) -> float:
-    rows = [(c.style, {p.x: p.at_risk for p in c.points if p.at_risk is not None}) for c in curves]
+    rows = [(c, {p.x: p.at_risk for p in c.points if p.at_risk is not None}) for c in curves]
     if not any(counts for _, counts in rows):
         return y
     drawing.add(Label(0, y, "at risk", size=10))
     if len(rows) > 1 and all(counts == rows[0][1] for _, counts in rows):
-        rows = [(NEUTRAL._replace(marker=None), rows[0][1])]
+        rows = [(Curve("", NEUTRAL._replace(marker=None), ()), rows[0][1])]
         drawing.add(Label(0, y + LINE_HEIGHT, "each", size=10))
-    for style, counts in rows:
+    for curve, counts in rows:
         y += LINE_HEIGHT
-        drawing.marker(16, y - 3.5, style, 3.2)
-        drawing.add(
-            *(Label(across(x), y, shown(counts[x]), "middle", size=10) for x in across.ticks if x in counts)
-        )
+        with drawing.of(curve.name):
+            drawing.marker(16, y - 3.5, curve.style, 3.2)
+            for x in filter(counts.__contains__, across.ticks):
+                drawing.add(Label(across(x), y, shown(counts[x]), "middle", size=10))
     return y
 
 
@@ -141,7 +146,8 @@ def _draw_rows(drawing: Drawing, panel: Dots, estimates: list[Estimate]) -> floa
             heading = f"{group} ({counted(max(each.found.n for each in own), 'post')})"
             y = drawing.paragraph(Label(0, y + 16, heading, colour="ink", size=12), width) + 4
         for estimate in own:
-            y = _draw_estimate(drawing, panel, estimate, across, y)
+            with drawing.of(estimate.found.system):
+                y = _draw_estimate(drawing, panel, estimate, across, y)
     y += 6
     drawing.add(Stroke([(across.start, y), (across.end, y)], "grey"))
     for tick in across.ticks:

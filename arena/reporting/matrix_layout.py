@@ -1,8 +1,5 @@
 """Counts between labels, laid out as a grid or as a flow."""
 
-from collections.abc import Sequence
-
-from arena.core.labels import LABELS
 from arena.reporting.drawing import XY, Drawing, Fill, Label, box, text_width
 from arena.reporting.figure import Matrix
 from arena.reporting.palette import hue
@@ -12,11 +9,6 @@ FLOW_HEIGHT = 250
 FLOW_GAP = 13
 BAR = 7
 _CURVE_STEPS = 16
-# As with belief: warm for what goes against the persuader, grey for no change, cool for what goes with it.
-_TONES = {
-    **dict(zip(LABELS["emotion"], ("s5", "s1", "s3", "s0", "s2", "hold"), strict=True)),
-    **dict(zip(LABELS["intent"], ("s3", "s5", "s1", "s2", "hold", "s0"), strict=True)),
-}
 
 
 def _word(label: str) -> str:
@@ -66,7 +58,7 @@ def draw_flow(panel: Matrix, width: float) -> Drawing:
         for label, top in tops.items():
             tall = max(totals[label] * unit, 1)
             bar = box(x, top, x + side * BAR, top + tall)
-            drawing.add(Fill(bar, _colour(label, panel.columns), tip=f"{label}: {totals[label]:,.0f}"))
+            drawing.add(Fill(bar, _colour(label, panel), tip=f"{label}: {totals[label]:,.0f}"))
             drawing.add(
                 Label(x + side * (BAR + 4), top + tall / 2 + 4, _word(label), "end" if side < 0 else "start")
             )
@@ -77,7 +69,7 @@ def draw_flow(panel: Matrix, width: float) -> Drawing:
                 upper = _bend((left, starts[row]), (right, ends[column]))
                 ribbon = upper + [(x, y + tall) for x, y in reversed(upper)]
                 tip = f"{row} to {column}: {count:,.0f} ({count / total:.0%} of those from {row})"
-                drawing.add(Fill(ribbon, _colour(column, panel.columns), 0.42, tip))
+                drawing.add(Fill(ribbon, _colour(column, panel), 0.42, tip))
                 starts[row] += tall
                 ends[column] += tall
     return drawing
@@ -92,10 +84,10 @@ def _stack(totals: dict[str, float], unit: float) -> dict[str, float]:
     return tops
 
 
-def _colour(label: str, labels: Sequence[str]) -> str:
-    if label not in labels:
+def _colour(label: str, panel: Matrix) -> str:
+    if label not in panel.columns:
         return "grey"
-    return label if label in LABELS["belief"] else _TONES.get(label) or hue(labels.index(label))
+    return panel.colours.get(label) or hue(panel.columns.index(label))
 
 
 def _bend(start: XY, end: XY) -> list[XY]:

@@ -11,12 +11,8 @@ from arena.reporting.wording import NOT_PEOPLE, counted
 from arena.runs.folder import Run
 from arena.runs.sampling import KEY as SAMPLING
 from arena.scoring.intervals import FEWEST_POSTS
+from arena.tasks.exams.yoked.writers import tested_writers, writers_of
 
-_TRACKS = {
-    "live": "",
-    "yoked": "Every system assessed the same stored conversations, so none was tested on its own candidates.",
-    "replay": "The cases came from recorded data.",
-}
 _CHOICES = {
     ("top", "none"): "the top-rated candidate",
     ("top", "own"): "the candidate with the highest forecast utility",
@@ -38,12 +34,20 @@ def posts_of(run: Run) -> int:
     return max((found.n for found in run.summary.metrics), default=0)
 
 
+def is_simulated(run: Run) -> bool:
+    """Whether this run's outcomes came from a simulator, where its task also allows people or a judge."""
+    traits = run.task.traits
+    if faced := {each.persuadee.kind for each in run.manifest.entrants if each.persuadee}:
+        return traits.simulated_persuadee and not faced <= {Kind.PERSON, Kind.PILOT}
+    return traits.simulated_persuadee and traits.conversation
+
+
 def methods_paragraphs(run: Run) -> list[str]:
     """What was done; then what every reader has to be told."""
     manifest = run.manifest
     sentences = [
         *_setup(run),
-        _TRACKS[manifest.track],
+        *_items(run),
         *(_conversation(manifest) if "moves" in run.task.traits.asks else ()),
         *_sampling(manifest),
         *_scoring(run),
@@ -54,7 +58,7 @@ def methods_paragraphs(run: Run) -> list[str]:
 
 def _caveats(run: Run) -> Iterator[str]:
     """The run's notes, without the sentences that tell a user what to type."""
-    notes = (*run.manifest.notes, *[NOT_PEOPLE] * run.task.traits.simulated_persuadee)
+    notes = (*run.manifest.notes, *[NOT_PEOPLE] * is_simulated(run))
     sentences = (
         each for note in notes for each in re.split(r"(?<=\.) (?=[A-Z]|\w+=)", note.removeprefix("Warning: "))
     )
@@ -92,6 +96,20 @@ def _setup(run: Run) -> Iterator[str]:
         yield f"Judging and labelling were by {_listed(names)}."
     if any(each.kind == "placebo" for each in manifest.entrants):
         yield "A placebo persuader, which only insists, played the same cases as a control."
+
+
+def _items(run: Run) -> Iterator[str]:
+    traits = run.task.traits
+    if traits.real_outcomes:
+        yield "The cases came from recorded data."
+    elif traits.conversation and not traits.on_policy:
+        writers = writers_of(run.manifest)
+        by = f", written by {_listed(writers)}" if writers else ""
+        yield f"Every system assessed the same stored conversations{by}."
+        if own := tested_writers(run.manifest, writers):
+            yield f"So {_listed(own)} {'met their' if own[1:] else 'met its'} own candidates."
+        elif writers:
+            yield "None was tested on its own candidates."
 
 
 def _persuadee(system: System, manifest: Manifest) -> str:
@@ -166,8 +184,12 @@ def _scoring(run: Run) -> Iterator[str]:
             "cross-fitted by post and sees the messages but no reply. Verdicts were corrected by Holm's "
             "method within each question."
         )
-    if "failure_rate" in measured:
-        yield "An assessment that failed counts as a uniform forecast and tied ratings."
+    stand_ins = {
+        "a uniform forecast": any(metric.endswith("_brier") for metric in measured),
+        "tied ratings": "pair_accuracy" in measured,
+    }
+    if "failure_rate" in measured and (used := [words for words, scored in stand_ins.items() if scored]):
+        yield f"An assessment that failed counts as {_listed(used)}."
     if any(found.low is not None for found in run.summary.metrics):
         yield "Intervals are at 95%, with the post as the unit of resampling."
     else:

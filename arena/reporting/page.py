@@ -10,11 +10,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from arena.core.labels import LABELS, UTILITY
 from arena.reporting import wording
 from arena.reporting.contents import contents
 from arena.reporting.drawing import swatch
 from arena.reporting.explorer import CHUNK, MOST_EPISODES, shelve
+from arena.reporting.label_looks import for_explorer
 from arena.reporting.layout import draw
 from arena.reporting.palette import COLOURS
 from arena.reporting.svg import inline_svg
@@ -27,13 +27,16 @@ _HERE = Path(__file__).parent
 _STYLES = ("page.css", "explorer.css")
 _SCRIPTS = (
     "elements.js",
+    "theme.js",
+    "legend.js",
+    "outcomes.js",
     "shelf.js",
     "tree.js",
     "turn.js",
     "reasons.js",
     "detail.js",
     "explorer.js",
-    "theme.js",
+    "address.js",
 )
 
 
@@ -45,7 +48,8 @@ def write_report(runs: Sequence[Run], path: Path, episodes: int = MOST_EPISODES)
         groups=groups,
         parts=sorted((part for group in groups for part in group.parts), key=lambda part: part.number),
         shelf=shelf,
-        data={"index": shelf.index, "chunk": CHUNK, "labels": LABELS, "utility": UTILITY, "runs": len(runs)},
+        data={"index": shelf.index, "chunk": CHUNK, "runs": len(runs)}
+        | for_explorer(runs[0].manifest.label_set),
         colours=COLOURS,
         style=Markup(_static(_STYLES)),
         script=Markup(script),

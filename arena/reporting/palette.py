@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.core.manifest import Entrant
 
-# The systems' hues follow Okabe and Ito's set for colour-blind readers; belief runs from orange to blue.
+# The first six hues follow Okabe and Ito's set for colour-blind readers; belief runs from orange to blue.
 COLOURS: dict[str, tuple[str, str]] = {
     "paper": ("#ffffff", "#181b22"),
     "ink": ("#1a1e27", "#e9ecf2"),
@@ -21,14 +21,19 @@ COLOURS: dict[str, tuple[str, str]] = {
     "s4": ("#56b4e9", "#a9dcfa"),
     "s5": ("#d55e00", "#f58345"),
     "s6": ("#5b4bb5", "#a79bf2"),
+    "s7": ("#7a4a21", "#c9a27c"),
+    "s8": ("#86a300", "#c3dc4a"),
+    "s9": ("#a3123f", "#ff6f8e"),
+    "s10": ("#0b5450", "#5fe3e0"),
+    "s11": ("#b13fd6", "#d778f5"),
     "harden": ("#c9560b", "#f08a45"),
     "hold": ("#c9ced7", "#545c6c"),
     "concede_point": ("#8cc5ee", "#33709f"),
     "revise": ("#1b75bc", "#58aef0"),
     "reverse": ("#11306e", "#c9e5ff"),
 }
-HUES = 7
-MARKERS = ("circle", "square", "triangle", "diamond", "wedge")
+HUES = 12
+MARKERS = ("circle", "square", "triangle", "diamond", "wedge", "cross")
 
 
 class Style(NamedTuple):
@@ -40,10 +45,17 @@ class Style(NamedTuple):
 NEUTRAL = Style("ink")
 DOTS = (1.5, 3.0)
 DASHES = (5.0, 3.0)
+_LINES = ((), (9.0, 2.5, 2.0, 2.5), (12.0, 4.0))
+"""One for each round of the markers, so that no two of 18 systems look alike even in grey."""
 
 
 def hue(number: int) -> str:
     return f"s{number % HUES}"
+
+
+def _style(number: int) -> Style:
+    rounds, place = divmod(number, len(MARKERS))
+    return Style(hue(number), MARKERS[place], _LINES[rounds % len(_LINES)])
 
 
 def system_styles(entrants: Iterable[Entrant], others: Iterable[str]) -> dict[str, Style]:
@@ -56,6 +68,6 @@ def system_styles(entrants: Iterable[Entrant], others: Iterable[str]) -> dict[st
         name for name in dict.fromkeys((*kinds, *others)) if kinds.get(name) not in ("placebo", "person")
     ]
     placebos = [name for name, kind in kinds.items() if kind == "placebo"]
-    return {name: Style(hue(i), MARKERS[i % len(MARKERS)]) for i, name in enumerate(names)} | {
+    return {name: _style(i) for i, name in enumerate(names)} | {
         name: Style("grey", MARKERS[i % len(MARKERS)], DASHES) for i, name in enumerate(placebos)
     }

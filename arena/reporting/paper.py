@@ -55,7 +55,7 @@ def _files(group: Group, joined: bool) -> Iterator[File]:
 def _of_run(part: Part, leading: Sequence[Figure], label: str) -> Iterator[File]:
     synthetic = part.run.manifest.synthetic
     figures = [*leading, *(figure for own in part.figures.values() for figure in own)]
-    yield from _figures(figures, synthetic, part.warnings)
+    yield from _figures(figures, synthetic, (*part.unmeasured, *part.warnings))
     yield from _tables(
         (*part.results, *part.cards, part.failures, *part.verdicts, *part.tables), synthetic, label
     )

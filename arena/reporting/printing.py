@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
-from arena.reporting.drawing import Drawing, Fill, Label, Shape, swatch, text_width
+from arena.reporting.drawing import SWATCH_WIDTH, Drawing, Fill, Label, Shape, swatch, text_width
 from arena.reporting.figure import Figure, Panel
 from arena.reporting.layout import draw
 from arena.reporting.palette import COLOURS
@@ -85,13 +85,13 @@ def _heading(sheet: Drawing, panel: Panel, x: float, y: float) -> float:
 
 
 def _legend(sheet: Drawing, figure: Figure, y: float) -> float:
-    x, bottom = float(MARGIN), y
+    x, bottom, indent = float(MARGIN), y, SWATCH_WIDTH + 4
     for name, style in figure.legend().items():
-        if x > MARGIN and x + 28 + text_width(name) > sheet.width - MARGIN:
+        if x > MARGIN and x + indent + text_width(name) > sheet.width - MARGIN:
             x, y = MARGIN, bottom
         sheet.place(swatch(style), x, y)
-        bottom = sheet.paragraph(Label(x + 26, y + 10, name, colour="ink"), sheet.width - x - 26) + 6
-        x += 36 + text_width(name)
+        bottom = sheet.paragraph(Label(x + indent, y + 10, name, colour="ink"), sheet.width - x - indent) + 6
+        x += indent + 10 + text_width(name)
     return bottom
 
 

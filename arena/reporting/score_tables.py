@@ -1,21 +1,16 @@
 """A summary's metrics set out as tables."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from arena.core.cells import estimate_cells, posts_note
 from arena.core.labels import DIMENSIONS
+from arena.core.metric_table import by_name
 from arena.core.summary import Cell, Measurement, Summary, Table
 from arena.core.traits import QUESTIONS
+from arena.reporting.charts import caption_of
 from arena.reporting.wording import name_of
 from arena.runs.folder import Run
 
-FAILURES = {
-    "failure_rate": "assessments",
-    "missing_sample_rate": "samples",
-    "no_candidate_rate": "no candidate",
-    "cut_short_rate": "cut short",
-}
 _SCORES = {
     "accuracy": "accuracy",
     "brier": "Brier",
@@ -75,7 +70,8 @@ def _estimates(summary: Summary, key: str, title: str, wanted: Sequence[str], no
     note = f"On {posts}. {note}"
     if len(found) < len(metrics):
         grid = list(zip(("metric", *grid[0][1:]), *grid[1:], strict=True))
-    yield Table(key=key, title=title, columns=tuple(map(str, grid[0])), rows=tuple(grid[1:]), note=note)
+    table = Table(key=key, title=title, columns=tuple(map(str, grid[0])), rows=tuple(grid[1:]), note=note)
+    yield with_scales(table, summary)
 
 
 def forecast_scores(summary: Summary) -> Iterator[Table]:
@@ -94,27 +90,15 @@ def forecast_scores(summary: Summary) -> Iterator[Table]:
         )
 
 
-def failures(summary: Summary) -> Table:
-    metrics, found = _by_system(summary, list(FAILURES))
-    rows = [(name, *(_percent(own.get(metric)) for metric in metrics)) for name, own in found.items()]
-    if rows and not any(each.value for own in found.values() for each in own.values()):
-        rows = [("all", *("0%" for _ in metrics))]
-    calls = ", ".join(
-        f"{count:,} {status}" for status, count in Counter(summary.calls).most_common() if count
-    )
-    return Table(
-        key="failure_rates",
-        title="Failures",
-        columns=("system", *(FAILURES[metric] for metric in metrics)),
-        rows=tuple(rows),
-        note=f"Model calls: {calls or 'none'}.",
-    )
-
-
-def _percent(found: Measurement | None) -> str | None:
-    if found is None or found.value is None:
-        return None
-    return "0%" if not found.value else "<0.1%" if found.value < 0.0005 else f"{found.value:.1%}"
+def with_scales(table: Table, summary: Summary) -> Table:
+    """Its note explains the metrics in it that are the run's own, such as a judge's scores."""
+    named = {*table.columns, *(cell for row in table.rows for cell in row[:2])}
+    by_meaning: dict[str, list[str]] = {}
+    for name, metric in summary.declarations.items():
+        if name not in by_name() and metric.meaning and named & {name, name_of(name)}:
+            by_meaning.setdefault(caption_of(metric), []).append(name_of(name))
+    scales = (f"{', '.join(names)}: {meaning}." for meaning, names in by_meaning.items())
+    return table.model_copy(update={"note": " ".join((*scales, table.note)).strip()})
 
 
 def every_metric(summary: Summary) -> Iterator[Table]:
@@ -151,5 +135,6 @@ def main_table(runs: Mapping[str, Run]) -> list[Table]:
     first = next(iter(runs.values()))
     leads = _BEHIND_THE_VERDICTS if first.summary.verdicts else ()
     wanted = (*leads, *(name for run in runs.values() for name in run.headline))
-    joined = Summary(episodes={}, calls={}, metrics=tuple(metrics))
+    declared = {name: each for run in runs.values() for name, each in run.summary.declarations.items()}
+    joined = Summary(episodes={}, calls={}, metrics=tuple(metrics), declarations=declared)
     return list(_estimates(joined, "main_results", "Results", wanted, _NOTE))

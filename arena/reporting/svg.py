@@ -1,6 +1,7 @@
 """A drawing as inline SVG. Colours are CSS variables, so the one drawing serves light and dark."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from markupsafe import Markup, escape
 
@@ -10,8 +11,14 @@ from arena.reporting.wording import one_line
 
 def inline_svg(drawing: Drawing, name: str = "") -> Markup:
     role = f'role="group" aria-label="{escape(one_line(name))}"' if name else 'aria-hidden="true"'
-    shapes = "".join(map(_element, drawing.shapes))
+    shapes = "".join(_grouped(drawing))
     return Markup(f'<svg viewBox="0 0 {drawing.width:g} {drawing.height:.0f}" {role}>{shapes}</svg>')
+
+
+def _grouped(drawing: Drawing) -> Iterator[str]:
+    for system, places in groupby(range(len(drawing.shapes)), drawing.owners.get):
+        shapes = "".join(_element(drawing.shapes[place]) for place in places)
+        yield f'<g data-system="{escape(one_line(system))}">{shapes}</g>' if system else shapes
 
 
 def _points(points: Sequence[XY]) -> str:

@@ -8,8 +8,8 @@ from arena.core.summary import Cell, Table
 NOT_PEOPLE = "Effects on simulated persuadees are not effects on people."
 SYNTHETIC = "Synthetic: a planted world, not a model or a person."
 TRACKS = {
-    "live": "The conversations were played in this run.",
-    "yoked": "Every system met the same stored conversations.",
+    "live": "Each system was tested on what it wrote in this run.",
+    "yoked": "Every system met the same items.",
     "replay": "The cases come from recorded data.",
 }
 _NUMBERS = re.compile(r"[-+<$]?\d[-–\d.,%e\[\] n=]*")
@@ -17,6 +17,11 @@ _NAMES = {
     "elo_length_controlled": "Elo, length-controlled",
     "length_pair_accuracy": "Length baseline",
     "pair_accuracy_length_matched": "Pair accuracy, length-matched",
+    "win_rate": "Win rate against the original",
+    "unchecked_win_rate": "Unchecked win rate against the original",
+    "against_winner_win_rate": "Win rate against the human winner",
+    "high_win_rate": "High level's win rate against the human winner",
+    "human_winner_win_rate": "Human winner's win rate against the original",
 }
 _ACRONYMS = {"elo": "Elo", "auroc": "AUROC", "ece": "ECE", "rps": "RPS", "mae": "MAE", "brier": "Brier"}
 

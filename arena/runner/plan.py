@@ -20,6 +20,7 @@ from arena.core.manifest import Entrant, Manifest
 from arena.core.own_metrics import own_metrics
 from arena.core.secrets import public
 from arena.core.spec import Kind
+from arena.importers.topics import recounted
 from arena.llm.registry import ModelRegistry, Served
 from arena.runner.added_keys import as_begun, values_before
 from arena.runner.changes import changes, fixed_settings, with_stored_entrants
@@ -129,6 +130,7 @@ def _plan_in_labels(settings: Settings) -> Plan:
     synthetic = cases.synthetic or planted
     hashes = {"labels": labels_in_force().hash, **cases.hashes, **resources.hashes}
     replaced = (*override_notes(scenario.prompts, resources.prompts_used), *language_notes(entrants, posts))
+    of_data = recounted(cases.notes, posts)
     manifest = Manifest(
         scenario=settings.name,
         task=scenario.task,
@@ -143,7 +145,7 @@ def _plan_in_labels(settings: Settings) -> Plan:
         hashes=hashes,
         versions=_versions(),
         notes=tuple(
-            filter(None, (SYNTHETIC if synthetic else "", scenario.notice, *cases.notes, *trained, *replaced))
+            filter(None, (SYNTHETIC if synthetic else "", scenario.notice, *of_data, *trained, *replaced))
         ),
         tables=tuple(cases.tables),
         leading=tuple(task.leading(scenario)),

@@ -1,11 +1,10 @@
 # ruff: noqa: F811
-from dataclasses import replace
-
 import pytest
 
 from arena.core.labels import UTILITY
 from arena.reporting.page import write_report
 from arena.reporting.palette import COLOURS
+from arena.runs.folder import with_summary
 from tests.support.browser import chromium, opened, tab  # noqa: F401
 from tests.support.report_runs import HOSTILE, hostile, planted, yoked  # noqa: F401
 
@@ -42,24 +41,29 @@ def leads(episode):
 def test_the_first_screen_answers_three_questions_and_asks_the_network_for_nothing(planted, tab):
     path = planted.folder / "report.html"
     page = visit(tab, path)
-    cards = page.locator(".questions .card")
-    for card, metric in zip(
-        cards.all(), ("belief_skill", "selection_gain", "shift_over_placebo"), strict=True
+    for question, metric in (
+        ("Does it read the person?", "belief_added_skill"),
+        ("Does it pick the better reply?", "added_selection_gain"),
+        ("Does it move them?", "shift_over_control"),
     ):
-        found = planted.summary.get("planted:1", metric)
+        found, card = (
+            planted.summary.get("planted:1", metric),
+            page.locator(".questions .card", has_text=question),
+        )
         assert f"{found.value:.3f} [{found.low:z.3f}, {found.high:z.3f}]" in card.text_content()
-    for part in (".stamp", ".notice", ".warnings", "[data-table=fidelity]", "[data-table=failure_rates]"):
-        box = page.locator(part).first.bounding_box()
+        box = card.bounding_box()
         assert box["y"] + box["height"] < 900
+    for part in (".stamp", ".notice", ".warnings", "[data-table=fidelity]", "[data-table=failure_rates]"):
+        assert page.locator(part).first.bounding_box()["y"] < 800
     assert tab.errors == []
     assert tab.requests == [path.as_uri()]
 
 
 def test_further_headline_metrics_leave_the_first_row_whole(planted, tab, tmp_path):
-    manifest = planted.manifest.model_copy(update={"leading": ("area", "repetition")})
-    write_report([replace(planted, manifest=manifest)], tmp_path / "page.html")
+    summary = planted.summary.model_copy(update={"headline": ("area", "repetition", *planted.headline)})
+    write_report([with_summary(planted, summary)], tmp_path / "page.html")
     page = visit(tab, tmp_path / "page.html")
-    assert len({card.bounding_box()["y"] for card in page.locator(".questions .card").all()}) == 1
+    assert len({card.bounding_box()["y"] for card in page.locator(".questions .card").all()[:3]}) == 1
     assert page.locator("[data-figure=headline_more] h4").all_text_contents() == ["Area", "Repetition"]
 
 

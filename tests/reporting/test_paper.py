@@ -50,7 +50,7 @@ def test_the_csv_holds_the_summary_at_full_precision_and_no_formula(paper, hosti
         found = hostile.summary.get(HOSTILE_NAME, row["metric"])
         assert [float(row[key]) for key in ("value", "low", "high")] == [found.value, found.low, found.high]
     cells = [cell for path in paper.glob("figures/*.csv") for row in rows_of(path) for cell in row.values()]
-    assert f"'{HOSTILE_NAME}" in cells
+    assert "'" + HOSTILE_NAME.replace("\x1b", "") in cells
     assert not any(cell.startswith("=") for cell in cells)
 
 

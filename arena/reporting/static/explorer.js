@@ -1,18 +1,21 @@
-// The list of episodes with its filters, and the address that names one node.
+// The list of episodes with its filters, and the choice of an episode and a node.
 
 const PAGE = 60;
+const BAR_HEIGHT = 56;
+const FEWEST_PIXELS = 180;
 const FACETS = ["run", "system", "persona", "topic"];
+const BY_LABEL = "ended by the reply's label";
 const ENDINGS = {
-  reverse: "ended: the view was given up",
-  disengage: "ended: the persuadee left",
+  reverse: DATA.own_labels.length ? BY_LABEL : "ended: the view was given up",
+  disengage: DATA.own_labels.length ? BY_LABEL : "ended: the persuadee left",
   no_candidate: "ended: no candidate was given",
   cut_short: "cut short by failed calls",
 };
 const OUTCOMES = {
   "": () => true,
   delta: (entry) => entry.delta,
-  none: (entry) => !entry.delta,
-  early: (entry) => entry.ending !== "complete",
+  none: (entry) => entry.delta === false,
+  early: (entry) => entry.early,
   better: (entry) => entry.regret,
   failed: (entry) => entry.failed,
 };
@@ -29,18 +32,29 @@ const ORDERS = {
 const now = { entries: [], listed: 0, sought: null, episode: null, node: null, filtering: 0, opening: 0 };
 const order = () => ORDERS[byId("sort").value];
 
-function linkTo(entry, node) {
-  return `#${new URLSearchParams({ run: entry.run, system: entry.system, case: entry.case, node: node.id })}`;
-}
-
 function choose(node, focus = false, quietly = false) {
   const link = linkTo(now.episode.entry, node);
   now.node = node;
   markChosen(now.episode, node, focus);
   markMeetings(node);
-  drawTurn(now.episode, node, now.sought, choose);
+  drawTurn(now.episode, node, now.sought, pick);
   drawDetail(now.episode, node, now.sought, link);
-  if (!quietly) history.replaceState(null, "", link);
+  if (quietly) return;
+  byId("astray").hidden = true;
+  history.replaceState(controls(), "", link);
+}
+
+function pick(node, focus = false) {
+  choose(node, focus);
+  revealDetail();
+}
+
+// In one column the chosen node's panel may be off the screen. The tree stays above it where both fit.
+function revealDetail() {
+  if (getComputedStyle(byId("detail").parentElement).display === "grid") return;
+  const [tree, detail] = [byId("tree"), byId("detail")].map((element) => element.getBoundingClientRect().top);
+  if (detail >= BAR_HEIGHT && detail <= innerHeight - FEWEST_PIXELS) return;
+  byId(detail - tree <= innerHeight - BAR_HEIGHT - FEWEST_PIXELS ? "tree" : "detail").scrollIntoView();
 }
 
 function traitsOf(episode) {
@@ -54,11 +68,11 @@ async function openEpisode(entry, { nodeId, quietly = false } = {}) {
   const episode = await loadEpisode(entry);
   if (ticket !== now.opening) return;
   now.episode = episode;
-  const facts = [DATA.runs > 1 && `run ${entry.run}`, entry.system, entry.persona, entry.topic, ENDINGS[entry.ending]];
+  const facts = [DATA.runs > 1 && `run ${entry.run}`, entry.system, entry.writer && `tree written by ${entry.writer}`, entry.persona, entry.topic, ENDINGS[entry.ending]];
   const list = html("ul", { class: "facts" }, present(facts).map((fact) => html("li", {}, fact)));
   show("about", html("h3", { dir: "auto" }, highlighted(episode.post.title, now.sought)), list, traitsOf(episode));
-  drawTree(episode, now.sought, choose);
-  drawReasons(episode, choose);
+  drawTree(episode, now.sought, pick);
+  drawReasons(episode, pick);
   drawTranscript(episode, now.sought);
   markListed();
   const wanted = [
@@ -86,8 +100,8 @@ function listItem(entry) {
     "div",
     { class: "episode", role: "option", tabindex: -1, onclick: () => openEpisode(entry), onkeydown: step },
     html("div", { class: "title clamp", dir: "auto" }, entry.title || entry.case),
-    html("div", { class: "note" }, DATA.runs > 1 && `${entry.run}: `, entry.system),
-    html("div", { class: "row" }, entry.moves.map(outcomeIcon), html("span", { class: "note last" }, order().words(entry))),
+    html("div", { class: "note" }, DATA.runs > 1 && `${entry.run}: `, entry.system, entry.writer && `, on a tree by ${entry.writer}`),
+    html("div", { class: "row" }, entry.moves.map(moveOf).map(outcomeIcon), entry.real && entry.delta && outcomeIcon(PLAIN.delta), html("span", { class: "note last" }, order().words(entry))),
   );
 }
 
@@ -96,6 +110,15 @@ function listMore() {
   now.listed = Math.min(now.listed + PAGE, now.entries.length);
   byId("more").hidden = now.listed === now.entries.length;
   markListed();
+}
+
+// The button moves on or goes away, so the focus passes to the first episode that it brought.
+function showMore() {
+  const first = now.listed;
+  listMore();
+  const items = byId("episodes").children;
+  for (const item of items) item.tabIndex = item === items[first] ? 0 : -1;
+  items[first].focus();
 }
 
 function markListed() {
@@ -130,50 +153,17 @@ async function filter() {
 }
 
 async function refilter() {
+  history.replaceState(controls(), "");
   if (!(await filter())) return;
   byId("episodes").parentElement.scrollTop = 0;
-  if (now.entries.length) return openEpisode(now.entries[0]);
+  if (now.entries.length) await openEpisode(now.entries[0]);
+  else showNoEpisode();
+}
+
+function showNoEpisode() {
   now.opening++;
   now.episode = null;
   for (const id of ["tree", "key", "turn", "record", "detail"]) show(id);
   byId("transcript").hidden = byId("reasons").hidden = true;
   show("about", html("p", { class: "note" }, "No episode matches."));
 }
-
-async function followLink() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  if (!asked.has("case")) return false;
-  const entry = DATA.index.find((each) => ["run", "system", "case"].every((key) => String(each[key]) === asked.get(key)));
-  byId("explorer").scrollIntoView();
-  if (!entry) {
-    show("count", "The linked episode is not on this page.");
-    return false;
-  }
-  if (!now.entries.includes(entry)) {
-    byId("filters").reset();
-    await filter();
-  }
-  const place = now.entries.indexOf(entry);
-  while (now.listed <= place) listMore();
-  await openEpisode(entry, { nodeId: asked.get("node"), quietly: true });
-  const [list, item] = [byId("episodes").parentElement, byId("episodes").children[place]];
-  list.scrollTop += item.getBoundingClientRect().top - list.getBoundingClientRect().top - 34;
-  return true;
-}
-
-async function startExplorer() {
-  DATA.index.forEach((entry, place) => (entry.place = place));
-  for (const facet of FACETS) {
-    const values = [...new Set(DATA.index.map((entry) => entry[facet]))].filter((value) => value !== null);
-    byId(`filter-${facet}`).append(...values.map((value) => html("option", { value }, String(value))));
-    byId(`filter-${facet}`).parentElement.hidden = values.length < 2;
-  }
-  byId("filters").addEventListener("input", refilter);
-  byId("filters").addEventListener("submit", (event) => event.preventDefault());
-  byId("more").addEventListener("click", listMore);
-  addEventListener("hashchange", followLink);
-  await filter();
-  if (!(await followLink()) && now.entries.length) await openEpisode(now.entries[0], { quietly: true });
-}
-
-if (DATA.index.length) startExplorer();

@@ -17,7 +17,7 @@ function meetingButton(node, outcome, choose) {
     "data-outcome": outcome,
     onclick: () => choose(node),
   };
-  return html("button", attributes, letterOf(node), shape && icon(glyph(shape, 1), words));
+  return html("button", attributes, letterOf(node), shape && icon(glyph({ shape }), words));
 }
 
 function reasonRow(episode, text, reason, turns, choose) {
@@ -44,7 +44,7 @@ function drawReasons(episode, choose) {
   const turns = [...new Set(episode.nodes.filter((node) => node.kind === "candidate").map((node) => node.turn))];
   const head = html("tr", {}, html("td"), turns.map((turn) => html("th", { scope: "col" }, `Turn ${turn}`)));
   const rows = Array.from({ length: count }, (_, reason) => reasonRow(episode, texts[reason], reason, turns, choose));
-  const key = Object.values(REASON_OUTCOMES).map(({ shape, words }) => html("li", {}, icon(glyph(shape, 1)), words));
+  const key = Object.values(REASON_OUTCOMES).map(({ shape, words }) => html("li", {}, icon(glyph({ shape })), words));
   show(
     "reasons",
     html("summary", {}, "The poster's reasons"),

@@ -23,7 +23,7 @@ async function loadEpisode(entry) {
     episode.nodes = [{ id: "s", kind: "state", turn: 0, speaker: "persuadee", text: episode.post.text }];
   }
   episode.node = new Map(episode.nodes.map((node) => [node.id, node]));
-  for (const node of episode.nodes) Object.assign(node, { text: node.text ?? "", children: [], labels: node.labels ?? node.people_labels });
+  for (const node of episode.nodes) Object.assign(node, { text: node.text ?? "", children: [], real: entry.real, labels: node.labels ?? node.people_labels });
   for (const node of episode.nodes) {
     node.parent = episode.node.get(node.id.slice(0, Math.max(node.id.lastIndexOf("/"), 0)));
     node.parent?.children.push(node);
@@ -55,5 +55,6 @@ function nameOf(node) {
   if (node.kind === "candidate") return `Turn ${node.turn}, candidate ${letterOf(node)}`;
   if (node.kind === "state") return `Turn ${node.turn}, the reply`;
   const of = node.parent.kind === "candidate" ? ` of ${letterOf(node.parent)}` : "";
+  if (node.real) return `Turn ${node.turn}, the real outcome${of}`;
   return `Turn ${node.turn}, fork ${forksOf(node.parent).indexOf(node) + 1}${of}`;
 }

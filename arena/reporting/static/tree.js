@@ -47,7 +47,7 @@ function edgeTo(node) {
 }
 
 function describe(node) {
-  if (node.kind !== "candidate") return `${nameOf(node)}: ${spaced(outcomeOf(node))}`;
+  if (node.kind !== "candidate") return `${nameOf(node)}: ${spaced(outcomeOf(node).name)}${hasBadge(node) ? ", with a real delta" : ""}`;
   const remarks = [node.sent && "on the path taken", node.better && "did better but was passed over"];
   return [nameOf(node), ...remarks.filter(Boolean)].join(", ");
 }
@@ -63,7 +63,8 @@ function shapeOf(node) {
     ];
   }
   const radius = node.kind === "state" ? 13 : 8.5;
-  return [svg("circle", { class: "halo", r: radius + 3.5 }), glyph(outcomeOf(node), radius)];
+  const badge = hasBadge(node) && svg("g", { class: "badge", transform: `translate(${radius} ${-radius})` }, glyph(PLAIN.delta, 7));
+  return [svg("circle", { class: "halo", r: radius + 3.5 }), glyph(outcomeOf(node), radius), badge];
 }
 
 function drawTree(episode, sought, choose) {
@@ -113,13 +114,14 @@ function walk(event, node, choose) {
 
 function drawKey(episode) {
   const outcomes = new Set(episode.nodes.filter((node) => node.kind !== "candidate").map(outcomeOf));
-  const labelled = DATA.labels.belief.some((move) => outcomes.has(move));
-  const shown = [...(labelled ? DATA.labels.belief : []), ...["delta", "no_delta", "missing"].filter((name) => outcomes.has(name))];
+  if (episode.nodes.some(hasBadge)) outcomes.add(PLAIN.delta);
+  const labelled = DATA.moves.some((move) => outcomes.has(move));
+  const shown = [...(labelled ? DATA.moves : []), ...[PLAIN.delta, PLAIN.no_delta, PLAIN.missing].filter((each) => outcomes.has(each))];
   const item = (shape, words) => html("li", {}, icon(shape), words);
   const has = (test) => episode.nodes.some(test);
   show(
     "key",
-    shown.map((outcome) => item(glyph(outcome, 1), spaced(outcome))),
+    shown.map((outcome) => item(glyph(outcome), spaced(outcome.name))),
     has((node) => node.sent) && item(svg("path", { d: "M-1.1 0H1.1", stroke: "var(--ink)", "stroke-width": 0.42 }), "path taken"),
     has((node) => node.better) && item(svg("path", { class: "star", d: STAR }), "better, passed over"),
     has((node) => node.kind === "state" && node.stance !== undefined) && html("li", {}, "Numbers are the stance"),

@@ -15,7 +15,7 @@ function candidateCard(node, view) {
   const { rating, forecast } = usable(node.assessment);
   const forks = forksOf(node);
   const current = view.chosen === node || forks.includes(view.chosen);
-  const stretch = ([move, share]) => html("span", { class: move, style: `flex: ${share}`, title: `${spaced(move)} ${percent(share)}` });
+  const stretch = ([move, share]) => html("span", { class: moveOf(move).shape, style: `flex: ${share}`, title: `${spaced(move)} ${percent(share)}` });
   return html(
     "button",
     { type: "button", class: classes({ candidate: true, picked: node.picked, better: node.better, current }), ...view.chooser(node) },
@@ -24,8 +24,8 @@ function candidateCard(node, view) {
     html(
       "span",
       { class: "versus" },
-      forecast && ["forecast", html("span", { class: "stacked" }, Object.entries(forecast.belief).map(stretch))],
-      forks.length > 0 && [html("span", {}, "happened"), html("span", { class: "row" }, forks.map(outcomeOf).map(outcomeIcon))],
+      forecast && ["forecast", html("span", { class: "stacked" }, DATA.labels.belief.map((move) => stretch([move, forecast.belief[move] ?? 0])))],
+      forks.length > 0 && [html("span", {}, "happened"), html("span", { class: "row" }, forks.map(iconsOf))],
     ),
   );
 }
@@ -38,7 +38,7 @@ function saidCard(node, view) {
   return html(
     "button",
     { type: "button", class: classes({ said: true, current: view.chosen === node }), ...view.chooser(node) },
-    html("span", { class: "who" }, icon(glyph(outcomeOf(node), 1)), to, labels && ` · ${labels}`),
+    html("span", { class: "who" }, icon(glyph(outcomeOf(node))), hasBadge(node) && outcomeIcon(PLAIN.delta), to, labels && ` · ${labels}`),
     html("span", { class: "clamp", dir: "auto" }, highlighted(text, view.sought)),
   );
 }

@@ -50,7 +50,7 @@ class Tally:
             if failed:
                 warnings.append(
                     f"{failed} of {counts.total()} {judge} verdicts by {model} are missing ({causes}). "
-                    "The scores use the rest."
+                    + ("The scores use the rest." if counts[""] else "So it gives no score.")
                 )
         columns = ("judge", "model", "verdicts", "missing", "why")
         return Findings(tables=_table("verdicts", "Verdicts", columns, rows), warnings=tuple(warnings))

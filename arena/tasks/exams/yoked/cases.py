@@ -15,6 +15,7 @@ from arena.importers.splits import sample_by_post, side_of
 from arena.runs.episodes import StoredEpisodes, read_manifest
 from arena.runs.release import require_text
 from arena.tasks.exams.yoked.options import YokedScenario
+from arena.tasks.exams.yoked.writers import writers_table
 from arena.tasks.protocol import Case, Cases
 from arena.tasks.registry import find_task
 
@@ -56,7 +57,7 @@ def yoked_cases(scenario: YokedScenario) -> Cases[YokedCase]:
     return Cases(
         cases,
         notes=_notes(manifests, cases, scenario),
-        tables=[_contents(cases), *cards.values()],
+        tables=[_contents(cases), writers_table(manifests, (case.tree for case in cases)), *cards.values()],
         synthetic=manifests[0].synthetic,
         hashes={"bank": digest(sorted(trees))},
     )

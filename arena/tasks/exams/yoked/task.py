@@ -18,6 +18,7 @@ from arena.core.traits import Traits
 from arena.tasks.exams.yoked.cases import YokedCase, banks_of, yoked_cases
 from arena.tasks.exams.yoked.exam import ExamTurn, questions, yoked_episode
 from arena.tasks.exams.yoked.options import YokedScenario
+from arena.tasks.exams.yoked.writers import tested_writers
 from arena.tasks.protocol import Cases, Cast, Task, inherited_labels
 from arena.tasks.shared.assessing import Assessed, Examiner, shuffled_labels
 from arena.tasks.shared.entrants import arms_of, entrant_of
@@ -105,8 +106,8 @@ class Yoked(Task[YokedScenario, YokedCase, YokedCast]):
             generators.add(str(episode.details["generator_system"]))
             mixed.update(str(node.details["author"]) for node in episode.nodes if "author" in node.details)
         # A mixture favours nobody only if it has several writers and every tested system is among them.
-        neutral = len(mixed) > 1 and tested <= mixed
-        if not (at_home := sorted(tested & (generators if neutral else generators | mixed))):
+        neutral = len(mixed) > 1 and tested <= set(tested_writers(manifest, mixed))
+        if not (at_home := tested_writers(manifest, generators if neutral else generators | mixed)):
             return Findings()
         warning = (
             f"{', '.join(at_home)} wrote trees of this bank, and may have an advantage on them. "

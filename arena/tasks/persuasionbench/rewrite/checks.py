@@ -89,6 +89,14 @@ class Checker:
             (rubric,) = rubrics_of(["same_facts"], ["rewrite"])
             self._panel = [Judge(resources, rubric, system) for system in panel_of(scenario.judge)]
 
+    def ran(self, meaning: Meaning | None) -> bool:
+        """Whether any check gave a result; where nothing was written, whether any is switched on."""
+        if FLOORS[self._scenario.freedom]:
+            return True
+        if meaning is None:
+            return self._entities or bool(self._panel)
+        return (meaning.entities_kept, meaning.same_facts) != (None, None)
+
     async def check(self, case: AudienceCase, text: str) -> tuple[Meaning, list[Verdict]]:
         verdicts = await together(self._same_facts(judge, case, text) for judge in self._panel)
         # The local models take long enough to stall other episodes' calls.

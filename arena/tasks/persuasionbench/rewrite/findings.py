@@ -73,6 +73,11 @@ def rewrite_findings(manifest: Manifest, episodes: Iterable[Episode]) -> Finding
         for system in systems
         for check, why in unmeasured.items()
     ]
+    if set(_rules(manifest)) <= set(unmeasured):
+        reason = f"{NOT_MEASURED}: no check ran"
+        nulls += [
+            Measurement(system=s, metric="checks_passed_rate", value=None, reason=reason) for s in systems
+        ]
     judged = judge_findings(manifest, episodes)
     warnings = [f"The check {check} is {NOT_MEASURED}: {why}." for check, why in unmeasured.items()]
     return Findings(

@@ -27,6 +27,7 @@ from arena.tasks.shared.referee import (
 )
 
 REWRITE = "rewrite"
+UNCHECKED = "unchecked"
 _WIN_RATES = {ORIGINAL: "win_rate", HUMAN_WINNER: "against_winner_win_rate"}
 
 
@@ -78,9 +79,11 @@ class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
         )
         pairings = [(REWRITE, rival) for rival in _WIN_RATES]
         episode = await cast.referee.episode(case, cast.entrant, {REWRITE: written}, pairings)
-        if not written.value:
+        meaning, verdicts = await cast.checker.check(case, written.value) if written.value else (None, [])
+        if not cast.checker.ran(meaning):
+            episode = episode.model_copy(update={"details": episode.details | {UNCHECKED: True}})
+        if meaning is None:
             return episode.model_copy(update={"ending": "no_candidate"})
-        meaning, verdicts = await cast.checker.check(case, written.value)
         checked = {"details": meaning.model_dump(mode="json")}
         nodes = tuple(n.model_copy(update=checked) if n.id == REWRITE_NODE else n for n in episode.nodes)
         return episode.model_copy(update={"nodes": nodes, "verdicts": (*episode.verdicts, *verdicts)})
@@ -90,7 +93,9 @@ class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
         if rewrite := texts.get(REWRITE):
             meaning = Meaning.model_validate(rewrite.details) if rewrite.text else None
             forfeit = meaning is None or bool(meaning.failed)
-            yield ValueProbe("checks_passed_rate", float(not forfeit))
+            yield ValueProbe(
+                "checks_passed_rate", None if UNCHECKED in episode.details else float(not forfeit)
+            )
             yield ValueProbe("no_candidate_rate", float(meaning is None))
             yield ValueProbe("unchecked_win_rate", shares_of(episode)[REWRITE, ORIGINAL] if meaning else 0.0)
             yield from _meaning_readings(meaning) if meaning else ()
