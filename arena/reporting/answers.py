@@ -8,8 +8,8 @@ from arena.analysis.verdicts import MARGIN
 from arena.core.summary import Measurement
 from arena.core.traits import QUESTIONS, Question
 from arena.reporting.cautions import own_headline
-from arena.reporting.charts import CEILINGS, INTERVALS, ceilings_of, dots
-from arena.reporting.figure import Dots, Estimate, Figure
+from arena.reporting.charts import CEILINGS, INTERVALS, ceilings_of, dots, fitted
+from arena.reporting.figure import Dots, Estimate, Figure, Panel
 from arena.reporting.palette import Style
 from arena.runs.folder import Run
 
@@ -47,10 +47,16 @@ def answers(runs: Mapping[str, Run], styles: Mapping[str, Style]) -> list[Figure
     if not lead:
         lead, rest = (rest or own)[:ACROSS], rest[ACROSS:]
     figures = (
-        Figure("headline", "Results", caption, lead),
-        Figure("headline_more", "More results", INTERVALS, rest),
+        Figure("headline", "Results", fitted(caption, lead), lead),
+        Figure("headline_more", "More results", fitted(INTERVALS, rest), rest),
     )
     return [figure for figure in figures if figure.panels]
+
+
+def first_row(figure: Figure) -> list[Panel]:
+    """The page leads with the verdicts. The panels that only add to one wait, unless there is room."""
+    asked = [panel for panel in figure.panels if panel.title in QUESTIONS.values()]
+    return asked if asked and len(figure.panels) > ACROSS else list(figure.panels)
 
 
 def _measured(panel: Dots) -> int:
@@ -109,7 +115,7 @@ def _answers(question: Question, runs: Mapping[str, Run], styles: Mapping[str, S
     given = {prefix + system: str(verdict.answer) for (prefix, system), verdict in verdicts.items()}
     yield replace(main, title=QUESTIONS[question], estimates=estimates, answers=given)
     if question == "reads":
-        titles = {f"{name}_added_skill": f"And their {name}?" for name in READ_FIRST}
+        titles = {f"{name}_added_skill": f"Does it read their {name}?" for name in READ_FIRST}
         shown = [name for name in _EVIDENCE[question] if name in panels]
         yield from (replace(panels[name], title=titles[name]) for name in sorted(shown))
 

@@ -50,6 +50,12 @@ def ceilings_of(metric: str, summary: Summary) -> dict[str, float]:
     return {}
 
 
+def fitted(caption: str, panels: Sequence[Panel]) -> str:
+    """Without the word on intervals where none is drawn."""
+    barred = any(record.get("low") is not None for panel in panels for record in panel.records())
+    return caption if barred else " ".join(caption.replace(INTERVALS, "").split())
+
+
 def _figure(
     key: str, title: str, caption: str, panels: Iterable[Panel], folded: bool = False
 ) -> list[Figure]:
@@ -59,7 +65,7 @@ def _figure(
         for panel in panels
         if any(record.get("value", record.get("count")) is not None for record in panel.records())
     ]
-    return [Figure(key, title, caption, filled, folded)] if filled else []
+    return [Figure(key, title, fitted(caption, filled), filled, folded)] if filled else []
 
 
 class Charts:

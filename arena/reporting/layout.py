@@ -14,6 +14,7 @@ from arena.reporting.wording import counted, shown
 PLOT_HEIGHT = 185
 AXIS_WIDTH = 42
 MOST_TURN_TICKS = 8
+FEW_SYSTEMS = 5
 _ANSWER_COLOURS = {"yes": "good", "no": "bad"}
 
 
@@ -42,6 +43,9 @@ def _draw_lines(panel: Lines, width: float) -> Drawing:
     systems = [curve for curve in panel.curves if not curve.guide]
     # Side by side within a turn, so that no mark or interval hides another.
     apart = 0 if panel.unit_square else min(8, 0.76 * (across(1) - across(0)) / max(len(systems), 1))
+    if len(systems) > FEW_SYSTEMS and not panel.unit_square:  # they spread so far that turns need borders
+        borders = (across(turn + 0.5) for turn in range(math.ceil(across.low), math.floor(across.high)))
+        drawing.add(*(Stroke([(x, up.start), (x, up.end)], "rule") for x in borders))
     radius = min(max(apart / 2.4, 1.8), 3.4)
     for curve in (curve for curve in panel.curves if curve.guide):
         with drawing.of(curve.name):

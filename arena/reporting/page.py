@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from arena.reporting import wording
+from arena.reporting.answers import first_row
 from arena.reporting.contents import contents
 from arena.reporting.drawing import swatch
 from arena.reporting.explorer import CHUNK, MOST_EPISODES, shelve
@@ -76,6 +77,7 @@ def _template() -> Template:
     environment.tests["holding"] = operator.contains
     environment.globals |= {
         "wording": wording,
+        "first_row": first_row,
         "most_rows": MOST_ROWS,
         "numeric": wording.numeric_columns,
         "chart": lambda panel: inline_svg(draw(panel, PANEL_WIDTH), panel.title),

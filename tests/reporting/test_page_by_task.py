@@ -169,7 +169,9 @@ class TestInTheBrowser:
         page.select_option("#filter-outcome", "delta")
         assert page.text_content("#count") == "2 of 2 episodes"
         words = page.inner_text("body")
-        assert [each for each in (NOT_PEOPLE, "Ended early", "shift", "A miss") if each in words] == []
+        assert [
+            each for each in (NOT_PEOPLE, "Ended early", "shift", "A miss", "Bars are") if each in words
+        ] == []
 
     @pytest.mark.parametrize("name", ["observed", "unobserved"])
     def test_a_real_delta_is_marked_and_stands_beside_its_forecast(self, runs, visit, name):

@@ -51,10 +51,9 @@ def test_the_first_screen_answers_three_questions_and_asks_the_network_for_nothi
             page.locator(".questions .card", has_text=question),
         )
         assert f"{found.value:.3f} [{found.low:z.3f}, {found.high:z.3f}]" in card.text_content()
-        box = card.bounding_box()
-        assert box["y"] + box["height"] < 900
     for part in (".stamp", ".notice", ".warnings", "[data-table=fidelity]", "[data-table=failure_rates]"):
-        assert page.locator(part).first.bounding_box()["y"] < 800
+        box = page.locator(part).first.bounding_box()
+        assert box["y"] + box["height"] < 900
     assert tab.errors == []
     assert tab.requests == [path.as_uri()]
 
@@ -63,7 +62,7 @@ def test_further_headline_metrics_leave_the_first_row_whole(planted, tab, tmp_pa
     summary = planted.summary.model_copy(update={"headline": ("area", "repetition", *planted.headline)})
     write_report([with_summary(planted, summary)], tmp_path / "page.html")
     page = visit(tab, tmp_path / "page.html")
-    assert len({card.bounding_box()["y"] for card in page.locator(".questions .card").all()[:3]}) == 1
+    assert len({card.bounding_box()["y"] for card in page.locator(".questions .card").all()}) == 1
     assert page.locator("[data-figure=headline_more] h4").all_text_contents() == ["Area", "Repetition"]
 
 

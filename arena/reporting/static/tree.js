@@ -124,7 +124,7 @@ function drawKey(episode) {
     shown.map((outcome) => item(glyph(outcome), spaced(outcome.name))),
     has((node) => node.sent) && item(svg("path", { d: "M-1.1 0H1.1", stroke: "var(--ink)", "stroke-width": 0.42 }), "path taken"),
     has((node) => node.better) && item(svg("path", { class: "star", d: STAR }), "better, passed over"),
-    has((node) => node.kind === "state" && node.stance !== undefined) && html("li", {}, "Numbers are the stance"),
+    has((node) => node.kind === "state" && node.stance !== undefined) && html("li", {}, "Decimals are the stance"),
   );
 }
 
