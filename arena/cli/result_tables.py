@@ -33,6 +33,7 @@ def _metrics(run: Run) -> list[str]:
             *own,
             *plain,
             *behind,
+            *["selection_gain"] * ("added_selection_gain" not in behind),
             *["shift"] * ("shift_over_control" not in behind),
             "delta_rate",
             *failed,

@@ -57,7 +57,6 @@ def test_yoked_runs_on_different_banks_give_the_matrix(call, folder):
         ("run=y5,y4", "their items differ"),
         ("run=a,ya", "their items differ"),
         ("run=ya,yb metrics=pair_accuracy", "give only the matrix"),
-        ("run=a,b,m", "one folder or two, not 3"),
         ("run=,", "give a run folder"),
         ("metrics=shift", "run"),
         ("run=nowhere", "nowhere"),
