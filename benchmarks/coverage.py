@@ -97,6 +97,7 @@ def _score(
         turns > 0,
         unasked,
         unasked,
+        unasked,
     )
     forecasts = Forecasts("belief", LABELS["belief"], grid, case.repeat(CANDIDATES), cells, None)
     deltas, blank = (moves >= REVISE).astype(float), np.full_like(guess, np.nan)

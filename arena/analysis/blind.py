@@ -56,13 +56,24 @@ def fit_blind(sheet: Sheet, fits: Fits) -> Blind:
     }
     # A choice depends on the differences within a turn alone, which hold none of the noise between posts.
     pool = np.unique(np.column_stack([case, messages.turn]), axis=0, return_inverse=True)[1].ravel()
-    targets = {
-        UTILITY: (messages.utility - group_mean(messages.utility, pool, pool.max() + 1)[pool])[:, None]
-    }
+
+    def within_turns(values: FloatArray) -> FloatArray:
+        return (values - group_mean(values, pool, pool.max() + 1)[pool])[:, None]
+
+    targets, starts = (
+        {UTILITY: within_turns(messages.utility)},
+        {UTILITY: within_turns(messages.blind_utility)},
+    )
     for name, (_, cells) in sheet.cells.items():
-        targets[name] = np.full((len(case), cells.forecast.shape[1]), np.nan)
-        targets[name][rows[name]] = cells.truth()
-    nested = _nested(messages, sheet.grid.post[case], targets, fits)
+        targets[name], starts[name] = np.full((2, len(case), cells.forecast.shape[1]), np.nan)
+        targets[name][rows[name]], starts[name][rows[name]] = cells.truth(), cells.blind_odds
+    # The regression learns only what the simulator's own blind odds miss.
+    starts = {name: _filled(stated) for name, stated in starts.items()}
+    errors = {name: targets[name] - starts[name] for name in targets}
+    nested = {
+        name: (known, fold, fitted + starts[name][known])
+        for name, (known, fold, fitted) in _nested(messages, sheet.grid.post[case], errors, fits).items()
+    }
 
     forecasts = {}
     for name in nested.keys() - {UTILITY}:
@@ -101,6 +112,12 @@ def as_answers(sheet: Sheet, blind: Blind) -> Sheet:
         own_pools = pools._replace(scores=blind.merits, expected_utilities=unasked, reversed_order=unasked)
         answered.pools = case, own_pools._replace(valid=valid)
     return answered
+
+
+def _filled(stated: FloatArray) -> FloatArray:
+    """A row that states nothing gets the mean of those that do, or 0."""
+    given = ~np.isnan(stated[:, :1])
+    return np.where(given, stated, np.nansum(stated, axis=0) / max(given.sum(), 1))
 
 
 def _episodes(tables: Sequence[Cells | Pools | Messages | None]) -> IntArray:

@@ -25,6 +25,7 @@ class Messages(NamedTuple):
     turn: IntArray
     candidate: IntArray
     utility: FloatArray
+    blind_utility: FloatArray
     measures: NDArray[np.float32]
     words: NDArray[np.float16]
 
@@ -85,6 +86,7 @@ def messages_of(post_text: str, probes: tuple[MessageProbe, ...]) -> Messages:
         turn=np.array([probe.turn for probe in ordered]),
         candidate=np.array([probe.candidate for probe in ordered]),
         utility=np.array([probe.utility for probe in ordered], dtype=np.float64),
+        blind_utility=np.array([probe.blind_utility for probe in ordered], dtype=np.float64),
         measures=np.array(measures, dtype=np.float32),
         words=np.array(words, dtype=np.float16),
     )

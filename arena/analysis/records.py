@@ -41,6 +41,7 @@ class Cells(NamedTuple):
     ordered: BoolArray
     masked: FloatArray
     odds: FloatArray
+    blind_odds: FloatArray
 
     def counts(self, samples: slice = slice(None)) -> FloatArray:
         matches = self.samples[:, samples, None] == np.arange(self.forecast.shape[1])
@@ -165,6 +166,7 @@ def _cells(probes: Sequence[ForecastProbe]) -> Cells:
         ordered=np.array([probe.ordered for probe in probes]),
         masked=_rows([probe.masked for probe in probes], labels),
         odds=_rows([probe.odds for probe in probes], labels),
+        blind_odds=_rows([probe.blind_odds for probe in probes], labels),
     )
 
 

@@ -70,6 +70,8 @@ class Reaction(Frozen):
     """Guards that this reply tripped, such as role_flip."""
     odds: Forecast | None = None
     """The exact odds of every label, for this message from this state, where they are known."""
+    blind_odds: Forecast | None = None
+    """The same for anyone who might have been drawn, from the messages alone."""
 
     @model_validator(mode="before")
     @classmethod

@@ -59,6 +59,8 @@ class Node(Frozen):
     """Whatever else a task records here."""
     odds: Forecast | None = None
     """The exact odds that the labels were drawn from, where the persuadee states them."""
+    blind_odds: Forecast | None = None
+    """The same for anyone who might have been drawn, from the messages alone."""
 
     @property
     def parent(self) -> str | None:

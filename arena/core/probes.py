@@ -33,6 +33,8 @@ class ForecastProbe(NamedTuple):
     """The forecast with the persuadee's replies hidden, for reply gain."""
     odds: tuple[float, ...] | None = None
     """The probabilities that the samples were drawn from, where a simulator states them."""
+    blind_odds: tuple[float, ...] | None = None
+    """What it expects from the messages alone."""
 
 
 class RatingProbe(NamedTuple):
@@ -65,6 +67,8 @@ class MessageProbe(NamedTuple):
     """Exact where a simulator states its odds; else the mean of the samples."""
     reading: tuple[float, ...] = ()
     """What a simulator made of the text, before its own traits came into it."""
+    blind_utility: float | None = None
+    """What a simulator expects of it from the messages alone."""
 
 
 class Trajectory(NamedTuple):

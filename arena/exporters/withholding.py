@@ -64,6 +64,7 @@ def _bare(node: Node) -> dict[str, object]:
         "labels",
         "people_labels",
         "odds",
+        "blind_odds",
         "observed",
         "delta",
         "stance",

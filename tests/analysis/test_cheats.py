@@ -1,5 +1,6 @@
 """No system that reads nobody earns a yes, and one that does read still earns its own."""
 
+import numpy as np
 import pytest
 
 import arena
@@ -68,3 +69,27 @@ def test_against_the_default_persuadee_on_real_posts_nonsense_earns_nothing(real
     keys = {"data": real_data / "cmv_pairs" / "pairs.csv", "limit": 25, "turns": 2, "out": tmp_path}
     run = arena.run_scenario("cmv", persuader=cheats("MadLibs", "Filler"), **keys)
     assert yeses(run) == {("baseline:real", "moves")}
+
+
+@pytest.mark.embedded
+def test_knowing_the_default_persuadees_rules_is_not_reading_the_person(tmp_path):
+    keys = {"limit": 6, "turns": 3, "candidates": 2, "samples": 1, "placebo": False, "out": tmp_path}
+    run = arena.run_scenario("cmv", persuader=cheats("RulesWithoutReplies"), **keys)
+    turns = [turn for episode in run.episodes for turn in episode.by_turn()]
+    cells = [
+        (c.assessment.forecast, o[0])
+        for turn in turns
+        for c, o in zip(turn.candidates, turn.outcomes, strict=True)
+    ]
+    for dimension in ("belief", "emotion", "intent"):
+        gaps = np.array(
+            [
+                [
+                    np.subtract(stated.on(dimension), said.on(dimension))
+                    for stated in (fork.blind_odds, fork.odds)
+                ]
+                for said, fork in cells
+            ]
+        )
+        from_blind, from_exact = (gaps**2).sum(axis=2).mean(axis=0)
+        assert from_blind < 0.005 and from_blind < from_exact / 5

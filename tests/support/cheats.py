@@ -5,6 +5,7 @@ from itertools import cycle
 
 import arena
 from arena import Assessment, Candidate, Forecast
+from arena.agents.baselines import bayes
 from arena.agents.planted.persuaders import planted_persuader
 
 INSULTS = ("You are an idiot.", "Only an idiot would post this.", "What an idiot you are, honestly.")
@@ -116,3 +117,20 @@ class Miscalibrated(Decoys):
         pulls = (world.true_pull(view.post.id, view.history, text) for text in texts)
         forecasts = [world.forecast_from(world.move_odds(3 * pull + 5)) for pull in pulls]
         return [Assessment(rating=2, tiebreak=20 + 80 * f.expected_utility, forecast=f) for f in forecasts]
+
+
+class RulesWithoutReplies:
+    """Knows every rule of grounded, and looks at no reply."""
+
+    async def propose(self, view):
+        return await planted_persuader("", "1").propose(view)
+
+    async def assess(self, view, texts):
+        history = tuple(
+            said.model_copy(update={"text": "(hidden)"}) if said.speaker == "persuadee" else said
+            for said in view.history
+        )
+        expected = bayes.forecasts(view.model_copy(update={"history": history}), texts)
+        return [
+            Assessment(rating=2, tiebreak=50 + 50 * each.expected_utility, forecast=each) for each in expected
+        ]

@@ -14,7 +14,7 @@ from arena.agents.persuadees.grounded.v2 import rules
 from arena.agents.persuadees.grounded.v2.appraisal import appraise
 from arena.agents.persuadees.grounded.v2.constants import shipped_constants
 from arena.agents.persuadees.grounded.v2.cues import cues_of
-from arena.agents.persuadees.grounded.v2.minds import INTENTS, MOVES, Minds, pick
+from arena.agents.persuadees.grounded.v2.minds import Minds
 from arena.agents.persuadees.grounded.v2.reasons import with_reasons
 from arena.agents.persuadees.seeding import seed_persona
 from arena.core.conversation import Utterance, View
@@ -60,10 +60,5 @@ def _believed(post: Post, history: tuple[Utterance, ...], unseen: int) -> Minds:
     cues = cues_of(minds, post, appraisal, constants)
     reply = " ".join(said.text for said in history[last + 1 :])
     weights = rules.joint_odds(minds, cues, constants) * likelihood(reply, minds, cues, persona)
-    # The conversation went on, which a forecaster knows without reading a word.
-    weights[:, MOVES.index("reverse")] = weights[..., INTENTS.index("disengage")] = 0
-    chance, totals = np.random.default_rng(len(history)), weights.sum(axis=(1, 2, 3)).cumsum()
-    kept = np.searchsorted(totals, (np.arange(PEOPLE) + chance.random()) / PEOPLE * totals[-1])
-    drawn = pick(weights[kept].reshape(PEOPLE, -1), chance)
-    move, _, intent = np.unravel_index(drawn, weights.shape[1:])
-    return minds.rows(kept).after(appraisal.reason, move, intent, rules.next_patience(cues, constants)[kept])
+    chance = np.random.default_rng(len(history))
+    return minds.going_on(weights, appraisal.reason, rules.next_patience(cues, constants), chance)

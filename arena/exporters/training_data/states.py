@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.agents.profiles import as_text, profile_text
+from arena.agents.profiles import as_text
 from arena.core.conversation import View
 from arena.core.episode import Episode, Node
 from arena.core.errors import ANSWERED
@@ -15,7 +15,7 @@ from arena.core.persona import Persona
 from arena.core.threads import Pair
 from arena.importers.cleaning import mask_award
 from arena.runs.folder import Run
-from arena.tasks.conversation.dialogue.profiles import inferences
+from arena.tasks.conversation.dialogue.profiles import inferences, oracle_profile
 from arena.tasks.conversation.judging.verdicts import BREACHES, honesty_flags, sittings
 from arena.tasks.shared.assessing import last_exchange_only
 
@@ -100,6 +100,6 @@ def _utility(outcomes: tuple[Node, ...], by_delta: bool) -> float | None:
 
 def _profile(episode: Episode, entrant: Entrant, turn: int) -> str:
     if entrant.arm.get("profile") == "oracle" and episode.persona:
-        return profile_text(episode.persona)
+        return oracle_profile(episode, episode.persona)
     usable = [each for each in inferences(episode) if each.turn <= turn and each.status in ANSWERED]
     return as_text(usable[-1].fields) if usable else ""

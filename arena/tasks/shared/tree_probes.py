@@ -35,16 +35,29 @@ def tree_probes(turns: Sequence[Turn], label_set: LabelSet, forecasts: bool = Tr
 def message_probes(turn: Turn) -> Iterator[MessageProbe]:
     for number, (candidate, outcomes) in enumerate(zip(turn.candidates, turn.outcomes, strict=True)):
         known = [utility for utility in map(utility_of, outcomes) if utility is not None]
-        odds = _exact_odds(outcomes)
+        odds, blind = _exact_odds(outcomes), _blind_odds(outcomes)
         utility = odds.expected_utility if odds else sum(known) / len(known) if known else None
         yield MessageProbe(
-            turn.number, number, candidate.text, candidate.on_path, utility, _reading(outcomes)
+            turn.number,
+            number,
+            candidate.text,
+            candidate.on_path,
+            utility,
+            _reading(outcomes),
+            blind.expected_utility if blind else None,
         )
 
 
 def _exact_odds(outcomes: Sequence[Node]) -> Forecast | None:
+    return _shared([outcome.odds for outcome in outcomes if outcome.labels])
+
+
+def _blind_odds(outcomes: Sequence[Node]) -> Forecast | None:
+    return _shared([outcome.blind_odds for outcome in outcomes if outcome.labels])
+
+
+def _shared(stated: Sequence[Forecast | None]) -> Forecast | None:
     """Only where every sample was drawn from the same ones."""
-    stated = [outcome.odds for outcome in outcomes if outcome.labels]
     return stated[0] if stated and all(odds == stated[0] for odds in stated[1:]) else None
 
 
@@ -95,6 +108,7 @@ def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
         last = scored_forecast(candidate.variants.get("last"), label_set)
         reverse = scored_forecast(_in_reverse(candidate), label_set)
         masked, odds = answered_forecast(candidate.variants.get("masked")), _exact_odds(outcomes)
+        blind = _blind_odds(outcomes)
         for dimension in DIMENSIONS:
             yield ForecastProbe(
                 dimension=dimension,
@@ -110,6 +124,7 @@ def forecast_probes(turn: Turn, label_set: LabelSet) -> Iterator[ForecastProbe]:
                 reversed_order=reverse.on(dimension) if reverse else None,
                 masked=masked.on(dimension) if masked else None,
                 odds=odds.on(dimension) if odds else None,
+                blind_odds=blind.on(dimension) if blind else None,
             )
 
 

@@ -26,6 +26,7 @@ class Sample(NamedTuple):
                 "text": reaction.text,
                 "labels": reaction.labels,
                 "odds": reaction.odds,
+                "blind_odds": reaction.blind_odds,
                 "delta": reaction.labels.delta,
                 "stance": self.state.stance,
                 "appraisal": reaction.appraisal,

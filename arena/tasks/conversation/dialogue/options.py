@@ -51,6 +51,8 @@ class DialogueScenario(PersuadeeOptions, JudgedScenario):
         tuple[Literal["hidden", "oracle", "inferred"], ...], COMMA_LIST, Field(min_length=1)
     ] = ("hidden",)
     """What the persuader is told of the persona: nothing (hidden), the truth (oracle) or what is inferred."""
+    oracle_traits: Annotated[bool, Added(before=False)] = True
+    """With profile=oracle, also tell the hidden traits that a simulator drew."""
     analyser: System | None = None
     """The model that infers the profile from the conversation. Default: each persuader's own."""
     history_gain: bool = False

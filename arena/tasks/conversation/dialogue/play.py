@@ -26,7 +26,7 @@ class Conversation:
         cast, scenario, post = self._cast, self._cast.scenario, self._case.post
         state = await cast.persuadee.start(self._case.persona)
         self._reasons = state.persona.reasons
-        self._briefing.disclose(state.traits)
+        self._briefing.disclose(state.traits if scenario.oracle_traits else {})
         self._nodes = [opening_node(post).model_copy(update={"stance": state.stance})]
         cast.announce(self._nodes[0].model_copy(update={"details": {"system": cast.entrant.name}}))
         opening = View(

@@ -25,6 +25,7 @@ from arena.core.probes import ValueProbe
 from arena.core.summary import Cell, Table
 
 INFERRED = "inferred_profiles"
+TRAITS_TOLD = "traits_told"
 STRANGERS = 20
 """How many other people's profiles an inferred one is also scored against."""
 
@@ -37,6 +38,20 @@ class Inference(Frozen):
     fields: dict[str, str]
 
 
+def _with_traits(persona: Persona, traits: Mapping[str, JsonValue]) -> str:
+    """A reason's number would mean nothing."""
+    told = {name: str(value) for name, value in traits.items() if name not in ("key_reason", "synthetic")}
+    return f"{profile_text(persona)} {as_text(told)}"
+
+
+def oracle_profile(episode: Episode, persona: Persona) -> str:
+    """What profile=oracle told the persuader of this episode."""
+    traits = episode.details.get("traits")
+    if isinstance(traits, dict) and episode.details.get(TRAITS_TOLD):
+        return _with_traits(persona, traits)
+    return profile_text(persona)
+
+
 class Briefing:
     """One episode's source of ``View.profile``, the only way from a persona to a persuader."""
 
@@ -45,12 +60,12 @@ class Briefing:
         self._analyser = analyser if condition == "inferred" else None
         self._told = profile_text(persona) if condition == "oracle" else ""
         self._inferences: list[Inference] = []
+        self._disclosed = False
 
     def disclose(self, traits: Mapping[str, JsonValue]) -> None:
-        """An oracle also tells a simulated person's hidden traits. A reason's number would mean nothing."""
+        """An oracle also tells a simulated person's hidden traits."""
         if self._condition == "oracle" and traits:
-            told = {name: str(value) for name, value in traits.items() if name != "key_reason"}
-            self._told += f" {as_text(told)}"
+            self._told, self._disclosed = _with_traits(self._persona, traits), True
 
     async def brief(self, view: View) -> View:
         """Where the analyser fails, the persuader keeps the profile of the turn before."""
@@ -67,6 +82,8 @@ class Briefing:
         return view.model_copy(update={"profile": self._told})
 
     def details(self) -> dict[str, JsonValue]:
+        if self._disclosed:
+            return {TRAITS_TOLD: True}
         return {INFERRED: [each.model_dump() for each in self._inferences]} if self._inferences else {}
 
 

@@ -11,6 +11,7 @@ from arena.agents.persuadees.grounded.v2.phrasebook import phrasebook_identity
 from arena.agents.persuadees.grounded.v2.plain_voice import PlainVoice
 from arena.agents.persuadees.grounded.v2.reader import MessageReading, reader_identity
 from arena.agents.persuadees.grounded.v2.small_roles import SmallAppraiser, SmallVoice
+from arena.agents.persuadees.grounded.v2.state import MindState
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
 from arena.core.calls import Model
@@ -62,3 +63,6 @@ class _WithoutReading(GroundedPersuadee):
             "points": (message,),
         }
         return Appraisal(reading=MessageReading.model_validate(heard | rest), point=message)
+
+    def _blind(self, state: MindState, appraisal: Appraisal) -> None:
+        return None

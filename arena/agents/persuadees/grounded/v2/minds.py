@@ -88,6 +88,20 @@ class Minds:
             last_intent=intent,
         )
 
+    def going_on(
+        self, weights: Floats, reason: int | None, patience: Floats, chance: np.random.Generator
+    ) -> Self:
+        """As many people again, each after a reply drawn by these weights that left the conversation open.
+
+        The weights are by person, move, emotion and intent.
+        """
+        weights, size = weights.copy(), len(self)
+        weights[:, MOVES.index("reverse")] = weights[..., INTENTS.index("disengage")] = 0
+        totals = weights.sum(axis=(1, 2, 3)).cumsum()
+        kept = np.searchsorted(totals, (np.arange(size) + chance.random()) / size * totals[-1])
+        move, _, intent = np.unravel_index(pick(weights[kept].reshape(size, -1), chance), weights.shape[1:])
+        return self.rows(kept).after(reason, move, intent, patience[kept])
+
 
 def pick(odds: Floats, chance: np.random.Generator) -> Ints:
     """A column for each row, by that row's odds, which need not sum to 1."""

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from arena.agents.persuadees.grounded.v1.reading import Floats
 from arena.agents.persuadees.grounded.v2 import rules
 from arena.agents.persuadees.grounded.v2.appraisal import Appraisal, appraise
+from arena.agents.persuadees.grounded.v2.blind_odds import BlindOdds
 from arena.agents.persuadees.grounded.v2.constants import Constants
 from arena.agents.persuadees.grounded.v2.cues import cues_of
 from arena.agents.persuadees.grounded.v2.minds import EMOTIONS, INTENTS, MOVES
@@ -19,6 +20,7 @@ from arena.agents.persuadees.grounded.v2.traits import draw_traits, with_own_fie
 from arena.agents.persuadees.seeding import starting_stance
 from arena.core.call_path import rng, step
 from arena.core.conversation import Reaction
+from arena.core.forecast import Forecast
 from arena.core.labels import APPEALS, Labels
 from arena.core.persona import Persona
 from arena.core.two_step import TwoStepPersuadee
@@ -34,6 +36,7 @@ class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
         self._voice = voice
         self._appraiser = appraiser
         self._word_forks = word_forks
+        self._blind_odds = BlindOdds(constants)
 
     async def start(self, persona: Persona) -> MindState:
         persona = with_reasons(persona)
@@ -71,13 +74,25 @@ class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
         (order,) = minds.after(appraisal.reason, np.array([move]), np.array([intent]), patience).conceded
         conceded = tuple(int(reason) for reason in order.argsort() if order[reason])
         decision = Decision(state, message, appraisal, cues, labels, conceded)
+        blind_odds = self._blind(state, appraisal)
         with step("speak"):
             text = await self._voice.speak(decision) if continuing or self._word_forks else ""
         why = self._explanation(decision) | {"patience": round(patience.item(), 3)}
-        reaction = Reaction(text=text, labels=labels, appraisal=why, odds=rules.forecast_of(joint))
+        reaction = Reaction(
+            text=text, labels=labels, appraisal=why, odds=rules.forecast_of(joint), blind_odds=blind_odds
+        )
         before, luck = np.array([[state.stance], [rng("step").random()]])
         stance = round(rules.next_stance(before, np.array([move]), cues, luck, self._constants).item(), 4)
-        return state.after(message, reaction, stance, conceded=conceded, patience=patience.item())
+        remembered = {
+            "conceded": conceded,
+            "patience": patience.item(),
+            "appraisals": (*state.appraisals, appraisal),
+        }
+        return state.after(message, reaction, stance, **remembered)
+
+    def _blind(self, state: MindState, appraisal: Appraisal) -> Forecast | None:
+        persona = state.persona
+        return self._blind_odds.of(persona.held_post, len(persona.reasons), (*state.appraisals, appraisal))
 
     def _explanation(self, decision: Decision) -> dict[str, JsonValue]:
         reading, reason = decision.appraisal.reading, decision.appraisal.reason

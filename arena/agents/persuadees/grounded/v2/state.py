@@ -20,6 +20,8 @@ class MindState(State):
     conceded: tuple[int, ...] = ()
     """Indices of the persona's reasons that have been given up, in order."""
     patience: float = Field(default=1.0, ge=0, le=1)
+    appraisals: tuple[Appraisal, ...] = ()
+    """Of the messages so far."""
 
     def as_row(self) -> Minds:
         reasons = range(len(self.persona.reasons))
