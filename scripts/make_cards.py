@@ -25,7 +25,7 @@ def main(out, *arguments):
     os.environ["ARENA_HOME"] = str(Path(out) / "home")  # so that the user's own cards stay as they are
     keys = {
         "pairs": {"limit": given.get("posts", POSTS)},
-        "traces": {"samples": 8} | {key: given[key] for key in ("yoked", "replay") if key in given},
+        "traces": {key: given[key] for key in ("yoked", "replay") if key in given},
         "messages": {},
     }
     cards = []

@@ -91,7 +91,9 @@ def load_rated_messages(paths: Sequence[Path]) -> RatedMessages:
             )
     if not messages:
         raise InputError(f"{rated}: none of its message_id is a response_id of {written}.")
+    issues = {readers[0].issue for readers in by_message.values()}
     left_out = {
+        "controls of an issue that has no message": sum(len(controls[i]) for i in controls.keys() - issues),
         "messages that are empty, or that nobody read": len(texts) - len(messages),
         "people with no attitude or no message_id": attitudes.count(None),
         "people whose message is missing": sum(len(own) for n, own in by_message.items() if n not in texts),
@@ -142,8 +144,10 @@ def _attitudes(file: Path) -> Iterator[_Attitude | None]:
         message, value, side = (_number(row, name, place) for name in (*_ATTITUDES[::2], _ON_SIDE))
         if message is None or value is None:
             yield None
+        elif issue := " ".join(str(row["issue"]).split()):
+            yield _Attitude(int(message), issue, value, None if side is None else side > 0)
         else:
-            yield _Attitude(int(message), str(row["issue"]), value, None if side is None else side > 0)
+            raise InputError(f"{place}: issue is empty.")
 
 
 def _number(row: dict[str, Any], name: str, place: str) -> float | None:

@@ -76,6 +76,7 @@ def test_an_effect_is_the_difference_from_the_same_issues_controls(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "complaint"),
     [
+        ([(1, "", 50)], "line 2: issue is empty"),
         ([(1, "a", 50)], 'the issue "a" has no controls'),
         ([(0, "a", 50), (99, "a", 50)], "none of its message_id"),
         ([(0, "a", "high")], "line 2: dv_response_mean is 'high'"),
@@ -85,6 +86,13 @@ def test_faults_in_the_attitudes_are_named(tmp_path, rows, complaint):
     table(messages_folder(tmp_path, [1]) / "attitudes.csv", ("message_id", "issue", "dv_response_mean"), rows)
     with pytest.raises(InputError, match=complaint):
         load_rated_messages([tmp_path])
+
+
+def test_controls_under_a_misspelt_issue_are_counted_and_spacing_is_no_misspelling(tmp_path):
+    rows = [(0, "the\xa0pool", 40), (0, "teh pool", 90), (1, "the pool", 50)]
+    table(messages_folder(tmp_path, [1]) / "attitudes.csv", ("message_id", "issue", "dv_response_mean"), rows)
+    (message,), left_out = load_rated_messages([tmp_path])
+    assert (message.effect, left_out["controls of an issue that has no message"]) == (10, 1)
 
 
 def test_a_damaged_r_file_is_named(tmp_path):

@@ -5,6 +5,8 @@ import pytest
 from arena import run_scenario
 from arena.core.card import Card, CardRow
 from arena.core.errors import InputError
+from arena.runner.plan import make_plan
+from arena.runner.settings import load_settings
 from arena.runs.cards import keep_cards, store
 
 PERSUADEE = "tests.support.grounded_rivals:Steady"
@@ -53,6 +55,13 @@ def card(identity, shipped=False, **sizes):
 
 def sizes(shown):
     return {row.test: row.size for row in shown.rows}
+
+
+def test_the_default_persuadee_is_the_one_that_its_shipped_card_was_measured_on(tmp_path):
+    (shipped,) = store.shipped_cards()
+    planned = make_plan(load_settings("cmv", {"persuader": "baseline:length", "out": str(tmp_path)})).manifest
+    assert planned.cards == (shipped,), "grounded has changed. Measure it again with scripts/make_cards.py."
+    assert sum(row.size >= 73 for row in shipped.rows) > 20
 
 
 def test_a_smaller_measurement_never_replaces_a_larger_one():

@@ -1,6 +1,7 @@
 """From real pairs, dialogues, belief traces or rated messages to a persuadee's trials."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from arena.agents.persuadees.seeding import sentences
@@ -102,7 +103,7 @@ def _contest_cases(contests: Sequence[_Contest], version: int) -> Iterator[Fidel
             )
             placebos_tried.add(post.id)
         if winner and post.id not in changes_tried:
-            trials += _changed(sides["winner"][0].message, _another_winner(contests, index))
+            trials += _changed(sides["winner"][0].message, _another_winner(contests, index, version))
             changes_tried.add(post.id)
         yield FidelityCase(id=name, post=post, trials=tuple(trials))
 
@@ -133,11 +134,11 @@ def _changed(reply: str, stray: str | None) -> Iterator[Trial]:
         yield Trial(name="other_thread", messages=(stray,))
 
 
-def _another_winner(contests: Sequence[_Contest], index: int) -> str | None:
-    """The next thread's, in the seeded order."""
+def _another_winner(contests: Sequence[_Contest], index: int, version: int) -> str | None:
+    """In the seeded order, the thread's before it, which a higher limit leaves as it is. Or else the next."""
     own = thread_key(contests[index].post.title)
-    for offset in range(1, len(contests)):
-        other = contests[(index + offset) % len(contests)]
+    before = reversed(contests[:index]) if version > 1 else ()
+    for other in chain(before, contests[index + 1 :], contests[:index]):
         if other.winner and thread_key(other.post.title) != own:
             return exchanges_of(other.winner)[0].message
     return None

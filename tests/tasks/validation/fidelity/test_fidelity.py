@@ -89,6 +89,11 @@ def test_failures_are_missing_and_never_pass_a_test(pairs):
     assert set(results(run).values()) == {"not measured"}
 
 
+def test_a_higher_limit_extends_a_run(pairs):
+    fewer = fidelity(pairs, f"{HERE}:Mute", limit=2, samples=1).manifest.cases
+    assert fewer.items() < fidelity(pairs, f"{HERE}:Mute", limit=3, samples=1).manifest.cases.items()
+
+
 def test_too_few_posts_pass_nothing(pairs):
     assert set(results(fidelity(pairs, f"{HERE}:Discerning", limit=3)).values()) == {"not measured"}
 
