@@ -3,7 +3,8 @@
     python -m benchmarks.rank_agreement OUT bank=PAIRS traces=PATH donations=PATH deltas=DIALOGUES
 
 Every forecaster sits every exam on the same items. The runs are kept under OUT, and resume. A source may be
-left out. scale=X multiplies the number of posts, and models=A,B names the embedded models, or none.
+left out. scale=X multiplies the number of posts, and also=SPEC,SPEC adds forecasters, such as
+baseline:bayes or a model.
 """
 
 import sys
@@ -14,8 +15,7 @@ import arena
 from arena.scoring.rank_agreement import spearman_interval
 
 SCRIPTED = ("Prior", "Turn", "Message", "LastReply", "AllReplies", "Everything", "Backwards")
-MODELS = "HuggingFaceTB/SmolLM2-135M-Instruct"
-POSTS = {"bank": 40, "traces": 40, "donations": 12, "deltas": 20}
+POSTS = {"bank": 24, "traces": 100, "donations": 30, "deltas": 50}
 DIMENSIONS = {
     "traces": ("belief", "belief"),
     "donations": ("intent", "intent"),
@@ -36,9 +36,8 @@ def sit(source, data, out, systems, posts):
 
 def main(out, *arguments):
     given = dict(argument.split("=", 1) for argument in arguments)
-    models = [f"local:{name}" for name in given.get("models", MODELS).split(",") if name != "none"]
     scripted = [f"benchmarks.graded_forecasters:{name}" for name in SCRIPTED]
-    systems = ["baseline:random", *scripted, "baseline:bayes", *models]
+    systems = ["baseline:random", *scripted, *filter(None, given.get("also", "").split(","))]
     runs = {
         source: sit(source, given[source], Path(out), systems, round(posts * float(given.get("scale", 1))))
         for source, posts in POSTS.items()

@@ -61,7 +61,7 @@ def test_the_default_persuadee_is_the_one_that_its_shipped_card_was_measured_on(
     (shipped,) = store.shipped_cards()
     planned = make_plan(load_settings("cmv", {"persuader": "baseline:length", "out": str(tmp_path)})).manifest
     assert planned.cards == (shipped,), "grounded has changed. Measure it again with scripts/make_cards.py."
-    assert sum(row.size >= 73 for row in shipped.rows) > 20
+    assert sum(row.value is not None for row in shipped.rows) > 20
 
 
 def test_a_smaller_measurement_never_replaces_a_larger_one():

@@ -67,6 +67,11 @@ def _no_change(change: Figure) -> Outcome:
     return FAILED if abs(change.value) > GAIN_MARGIN and change.low * change.high > 0 else TOO_WIDE
 
 
+def _shown_above_zero(gain: Figure) -> Outcome:
+    """A simple reader's gain is only a lower bound, so it can't show that there is none."""
+    return PASSED if gain.low > _ROUNDING else TOO_WIDE
+
+
 def _beats_placebo(winners: Figure, placebo: Figure) -> Outcome:
     return PASSED if winners.low > placebo.high else FAILED if winners.high <= placebo.value else TOO_WIDE
 
@@ -138,7 +143,7 @@ TESTS = (
         _PAIRS,
         also={"emotion": "emotion_ceiling", "intent": "intent_ceiling"},
     ),
-    Test("can be read: reply gain", "belief_reply_gain", *_ABOVE_ZERO, _PAIRS),
+    Test("can be read: reply gain", "belief_reply_gain", "interval above 0", _shown_above_zero, _PAIRS),
     Test(
         "human shifts: error",
         "trace_error",

@@ -61,7 +61,8 @@ def test_the_opposite_of_a_stance():
 
 
 @pytest.mark.parametrize(
-    ("persuadee", "readable"), [("Telling", "passed"), ("Reserved", "failed"), ("Sampled", "passed")]
+    ("persuadee", "readable"),
+    [("Telling", "passed"), ("Reserved", "too wide to decide"), ("Sampled", "passed")],
 )
 def test_only_replies_that_show_the_hidden_trait_have_a_reply_gain(
     tmp_path, monkeypatch, persuadee, readable
