@@ -37,6 +37,8 @@ class Blind:
     """For each pool, as its scores: the utility that the reference expects of each candidate."""
     utilities: FloatArray | None
     """Likewise, what each was worth."""
+    exact: bool = False
+    """Whether a simulator stated both its blind odds and the true ones, so that no luck is in either."""
 
 
 NO_FIT = Blind({}, None, None)
@@ -91,7 +93,7 @@ def fit_blind(sheet: Sheet, fits: Fits) -> Blind:
     episode = _episodes([record.pools for record in sheet.records])
     pooled = _rows(sheet, messages, episode[:, None], pools.turn[:, None], np.nan_to_num(pools.candidates))
     merits, utilities = (np.where(shown, values[pooled], np.nan) for values in (expected, messages.utility))
-    return Blind(forecasts, merits, utilities)
+    return Blind(forecasts, merits, utilities, not np.isnan(messages.blind_utility[known]).any())
 
 
 def as_answers(sheet: Sheet, blind: Blind) -> Sheet:

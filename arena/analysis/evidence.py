@@ -33,6 +33,8 @@ class Evidence(NamedTuple):
     leads: dict[str, Measurement]
     """By rival. A yes has to clear every one."""
     aside: str = ""
+    ceiling: float | None = None
+    """The lead that knowing the person fully would give, where that is known."""
 
     @property
     def hardest(self) -> str:
@@ -84,7 +86,7 @@ def _picks(board: Scoreboard, system: str) -> Evidence | Untested:
     }
     if not leads:
         return Untested("not asked", "it rated no turn with two candidates that met an outcome")
-    return Evidence("added_selection_gain", leads)
+    return Evidence("added_selection_gain", leads, ceiling=board.value(system, "selection_ceiling"))
 
 
 def _moves(board: Scoreboard, system: str) -> Evidence | Untested:

@@ -77,3 +77,6 @@ def choice_series(grid: Grid, case: IntArray, pools: Pools, blind: Blind) -> Ite
     for name, scores in rivals.items():
         values = grid.place(case, pools.turn, own - scoring.selection_gain(scores, worth))
         yield Series(built_in(f"selection_gain_over_{name}"), grid, values, reason=TOO_FEW)
+    if blind.exact:
+        room = scoring.selection_gain(worth[..., 0], worth) - scoring.selection_gain(rivals["blind"], worth)
+        yield Series(built_in("selection_ceiling"), grid, grid.place(case, pools.turn, room))

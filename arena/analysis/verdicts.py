@@ -62,7 +62,17 @@ def _testable(question: Question, evidence: Evidence | Untested) -> Evidence | U
     fewest = min(evidence.leads.values(), key=lambda lead: (lead.low is not None, lead.n))
     if fewest.n < FEWEST_POSTS[question]:
         return Untested("can't tell", f"it takes {FEWEST_POSTS[question]} posts, and there are {fewest.n}")
-    return Untested("can't tell", fewest.reason or "") if fewest.low is None else evidence
+    if fewest.low is None:
+        return Untested("can't tell", fewest.reason or "")
+    # Where no one could earn a yes, only a system that does clearly worse than a rival has failed.
+    margin, highest = _margin(question, evidence), evidence.leads[evidence.hardest].high
+    if evidence.ceiling is not None and evidence.ceiling <= margin and (highest or 0) > -margin:
+        return Untested(
+            "can't tell",
+            f"among these candidates even knowing the person fully would add only {evidence.ceiling:z.3f} "
+            f"to the blind choice, and a yes takes {margin}",
+        )
+    return evidence
 
 
 def _margin(question: Question, evidence: Evidence) -> float:

@@ -55,6 +55,7 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
         "selection_gain": (GAIN, "Selection gain: the top-rated reply over the average one"),
         "added_selection_gain": (GAIN, "Utility of its choice over the best choice that reads nobody"),
         "selection_gain_over_blind": (GAIN, "Utility of its choice over the blind reference's"),
+        "selection_ceiling": (GAIN, "What knowing the person fully would add to the blind choice"),
         "selection_gain_over_length": (GAIN, "Utility of its choice over the longest candidate"),
         "selection_gain_over_chance": (GAIN, "Utility of its choice over a random one"),
         "pair_accuracy": (PAIRS, "Pairs of replies rated in the right order; chance is 0.5"),

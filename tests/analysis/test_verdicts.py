@@ -151,3 +151,14 @@ def test_real_challengers_join_wherever_the_data_has_them(tmp_path):
     assert "baseline:real" not in {
         e.name for e in arena.run_scenario("cmv", limit=1, out=tmp_path / "no", **keys).manifest.entrants
     }
+
+
+def test_where_nobody_could_earn_a_yes_only_picking_worse_is_a_no():
+    cases = {"even": (0, 0.004), "worse": (-0.05, 0.004), "room": (0, 0.05)}
+    evidence = {
+        name: Evidence("lead", {"blind": lead(own, 0.001)}, ceiling=room)
+        for name, (own, room) in cases.items()
+    }
+    even, *others = judge("picks", evidence)
+    assert [each.answer for each in (even, *others)] == ["can't tell", "no", "no"]
+    assert "would add only 0.004" in even.reason
