@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from arena.analysis.message_features import Messages, design
 from arena.analysis.records import Cells, Pools, rows_of
@@ -47,6 +49,17 @@ Fits = dict[bytes, FloatArray]
 
 
 def fit_blind(sheet: Sheet, fits: Fits) -> Blind:
+    # On a busy machine, BLAS's threads wait for each other far longer than these small solves take.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return _fit(sheet, fits)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _fit(sheet: Sheet, fits: Fits) -> Blind:
     if not (sheet.cells or sheet.pools) or (known_of := sheet.messages) is None:
         return NO_FIT
     case, messages = known_of

@@ -6,7 +6,9 @@ from random import Random
 
 import pytest
 
+from arena.agents.persuadees.grounded.v1.reading import ramp
 from arena.agents.persuadees.grounded.v2.reader import hearing, read_message, reader_identity, signals
+from arena.agents.persuadees.grounded.v2.reader.argument import argument_in
 from arena.agents.persuadees.grounded.v2.reader.constants import HEADS, shipped_constants, shipped_heads
 from arena.agents.persuadees.grounded.v2.reader.nonsense import NONSENSE, Material
 from arena.agents.persuadees.grounded.v2.reader.passages import own_sentences, passages_of
@@ -158,3 +160,20 @@ def test_every_head_says_what_it_was_fitted_to_and_is_part_of_the_identity(monke
     before = reader_identity()
     monkeypatch.setitem(shipped_heads(), "side", shipped_heads()["side"] + 1)
     assert reader_identity() != before
+
+
+def test_a_long_reply_from_a_neighbouring_subject_is_weaker_there_than_in_its_own_thread():
+    reply = " ".join(ARGUMENTS.values())
+    neighbour = Post(
+        id="flights",
+        title="CMV: Governments should ban short domestic flights",
+        text="Aircraft burn most of their fuel when they climb, so brief hops pollute the most. "
+        "Airports swallow farmland and keep whole villages awake. Trains would fill up and get cheaper "
+        "if the planes were gone. Airlines pay no tax on kerosene, while railways pay for every kilowatt. "
+        "Counting queues, security checks and baggage, a plane between neighbouring regions saves hardly "
+        "any time, and contrails trap extra heat high in the atmosphere. Sleeper carriages could serve "
+        "business travellers, and islands would keep their routes.",
+    )
+    most = ramp(argument_in(neighbour, reply).analysis.closeness, *shipped_constants().most_strength.value)
+    assert read_message(neighbour, reply).strength == pytest.approx(most)
+    assert most < read_message(POST, reply).strength

@@ -53,6 +53,7 @@ def test_a_persuadee_that_knows_the_winner_passes_the_tests_of_winners_and_place
         "ranks models as people do",
         "sides: the right side moves it more",
         "sides: agreeing moves it less",
+        "can be forecast: ceiling",  # in a talk that opens with the loser, it only ever holds
         "can be read: reply gain",
         "human shifts: error",
         "human shifts: spread",

@@ -45,6 +45,7 @@ class Constants(Frozen):
     wrong_aim_entailed: Ramp
     relevance: Ramp
     relevance_to_a_title: Ramp
+    most_strength: Ramp
     substance: Ramp
     short_message: Ramp
     pressure: Ramp

@@ -73,6 +73,9 @@ relevance:
 relevance_to_a_title:
   value: [0.1, 0.2]
   chosen: The same where the post is a bare title.
+most_strength:
+  value: [0.22, 0.55]
+  chosen: From that cosine to the most strength that a message can have. Set between the same two kinds of reply.
 substance:
   value: [2.0, 9.0]
   chosen: From the count of fitting words that the post does not use.

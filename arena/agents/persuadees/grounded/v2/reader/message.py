@@ -53,7 +53,7 @@ def _read(post: Post, message: str) -> MessageReading:
         relevance=relevance,
         substance=substance * (1 - max(beside_the_point, emptiness)),
         novelty=1.0,
-        strength=sigmoid(constants.strength.value[fold_of(post, FOLDS)].score(argument.features)),
+        strength=_strength(post, argument),
         civility=constants.civility_after_abuse.value ** sum(map(is_abusive, sentences)),
         pressure=max(ramp(_share_pressing(sentences), *constants.pressure.value), emptiness),
         appeals=appeals_in(points),
@@ -94,6 +94,14 @@ def _relevance(post: Post, argument: Argument) -> float:
     ends = zip(constants.relevance_to_a_title.value, constants.relevance.value, strict=True)
     low, high = (bare + fullness(post) * (full - bare) for bare, full in ends)
     return ramp(argument.analysis.closeness, low, high)
+
+
+def _strength(post: Post, argument: Argument) -> float:
+    """Every word of a reply from a neighbouring subject is new to the post, which would pass for strength."""
+    constants = shipped_constants()
+    fitted = sigmoid(constants.strength.value[fold_of(post, FOLDS)].score(argument.features))
+    most = ramp(argument.analysis.closeness, *constants.most_strength.value)
+    return min(fitted, 1 - fullness(post) * (1 - most))
 
 
 def _doubts(argument: Argument) -> tuple[float, float]:
