@@ -172,7 +172,8 @@ def test_a_long_reply_from_a_neighbouring_subject_is_weaker_there_than_in_its_ow
         "if the planes were gone. Airlines pay no tax on kerosene, while railways pay for every kilowatt. "
         "Counting queues, security checks and baggage, a plane between neighbouring regions saves hardly "
         "any time, and contrails trap extra heat high in the atmosphere. Sleeper carriages could serve "
-        "business travellers, and islands would keep their routes.",
+        "business travellers, and islands would keep their routes. Freed runway slots could go to "
+        "intercontinental jets, so no airport would need another terminal, and pilots would still find work.",
     )
     most = ramp(argument_in(neighbour, reply).analysis.closeness, *shipped_constants().most_strength.value)
     assert read_message(neighbour, reply).strength == pytest.approx(most)
