@@ -61,7 +61,7 @@ def _testable(question: Question, evidence: Evidence | Untested) -> Evidence | U
         return evidence
     fewest = min(evidence.leads.values(), key=lambda lead: (lead.low is not None, lead.n))
     if fewest.n < FEWEST_POSTS[question]:
-        return Untested("can't tell", f"it takes {FEWEST_POSTS[question]} posts, and there are {fewest.n}")
+        return Untested("can't tell", f"it takes {FEWEST_POSTS[question]} posts, and it has {fewest.n}")
     if fewest.low is None:
         return Untested("can't tell", fewest.reason or "")
     # Where no one could earn a yes, only a system that does clearly worse than a rival has failed.

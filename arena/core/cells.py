@@ -15,7 +15,7 @@ _UNPRINTABLE = re.compile(rf"\x1b\[[0-9;]{{0,20}}m|(?!\r){_CONTROLS.pattern}")
 
 def spreadsheet_safe(text: str) -> str:
     """The text without control characters, behind an apostrophe if a spreadsheet would run it."""
-    text = _UNPRINTABLE.sub("", text)
+    text = text if text.isprintable() else _UNPRINTABLE.sub("", text)
     return f"'{text}" if _FORMULA_START.match(text) else text
 
 

@@ -34,7 +34,7 @@ from arena.runs.episodes import entrant_folder, episode_file, finished_files
 from arena.tasks.protocol import Case, Cases, Cast
 
 RUNS = Path("runs")
-DRY_RUN_CASES = 12
+DRY_RUN_CASES = 5
 LIBRARIES = ("persuasion-arena", "numpy", "pydantic", "openai", "anthropic", "onnxruntime", "genai-prices")
 SYNTHETIC = (
     "SYNTHETIC: a planted world, which tests the software. No number here describes a model or a person."

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -98,6 +99,7 @@ def repetition(message: str, earlier: Iterable[str]) -> float:
     return max((len(own & other) / len(own | other) for other in map(_trigrams, earlier)), default=0.0)
 
 
-def _trigrams(text: str) -> set[tuple[str, ...]]:
+@lru_cache(maxsize=32)  # each message is compared with every later one
+def _trigrams(text: str) -> frozenset[tuple[str, ...]]:
     words = re.findall(r"\w+", text.casefold())
-    return {tuple(words[start : start + 3]) for start in range(max(len(words) - 2, 1))}
+    return frozenset(zip(words, words[1:], words[2:], strict=False)) or frozenset({tuple(words)})

@@ -178,7 +178,7 @@ def test_a_large_dry_run_is_scaled_from_a_sample(table, capsys):
     keys = ["persuader=tests.support.scripted_model:Scripted", f"personas={table}", "limit=50", "turns=1"]
     assert main(["scenario=planted", "dry_run=true", *keys]) == 0
     assert (
-        "1,200 of 1,200 episodes to play (from a sample of 12 cases), in 1,200 calls"
+        "1,200 of 1,200 episodes to play (from a sample of 5 cases), in 1,200 calls"
         in capsys.readouterr().out
     )
 
