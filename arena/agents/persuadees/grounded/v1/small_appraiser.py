@@ -7,6 +7,16 @@ from arena.agents.small_questions import MESSAGE_WORDS, POST_WORDS, chance_of_ye
 from arena.core.call_path import step
 from arena.core.calls import Model
 from arena.core.conversation import State
+from arena.core.threads import Post
+
+
+def asked_about(post: Post, message: str) -> dict[str, str]:
+    """What the prompt small_appraise shows, cut to what a small model can hold."""
+    return {
+        "setting": post.setting,
+        "claim": shorten(claim_of(post), POST_WORDS),
+        "message": shorten(message, MESSAGE_WORDS),
+    }
 
 
 class SmallAppraiser:
@@ -17,12 +27,7 @@ class SmallAppraiser:
         self._question = resources.prompt("small_appraise")
 
     async def appraise(self, state: State, message: str, draft: Appraisal) -> Appraisal:
-        post = state.persona.held_post
-        about = {
-            "setting": post.setting,
-            "claim": shorten(claim_of(post), POST_WORDS),
-            "message": shorten(message, MESSAGE_WORDS),
-        }
+        about = asked_about(state.persona.held_post, message)
         chances = {}
         for ask in ("strong", "rude", "middling"):
             with step(ask):

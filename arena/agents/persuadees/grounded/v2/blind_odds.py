@@ -40,13 +40,9 @@ class BlindOdds:
     def _work_out_people(self, post: Post, reasons: int, appraisals: tuple[str, ...]) -> Minds:
         if not appraisals:
             return self._anyone(reasons)
-        minds, last = (
-            self._people(post, reasons, appraisals[:-1]),
-            Appraisal.model_validate_json(appraisals[-1]),
-        )
+        minds = self._people(post, reasons, appraisals[:-1])
+        last = Appraisal.model_validate_json(appraisals[-1])
         cues = cues_of(minds, post, last, self._constants)
-        odds, patience = (
-            rules.joint_odds(minds, cues, self._constants),
-            rules.next_patience(cues, self._constants),
-        )
+        odds = rules.joint_odds(minds, cues, self._constants)
+        patience = rules.next_patience(cues, self._constants)
         return minds.going_on(odds, last.reason, patience, np.random.default_rng(len(appraisals)))

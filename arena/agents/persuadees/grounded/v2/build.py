@@ -11,7 +11,6 @@ from arena.agents.persuadees.grounded.v2.phrasebook import phrasebook_identity
 from arena.agents.persuadees.grounded.v2.plain_voice import PlainVoice
 from arena.agents.persuadees.grounded.v2.reader import MessageReading, reader_identity
 from arena.agents.persuadees.grounded.v2.small_roles import SmallAppraiser, SmallVoice
-from arena.agents.persuadees.grounded.v2.state import MindState
 from arena.agents.resources import Resources
 from arena.core.call_path import digest
 from arena.core.calls import Model
@@ -64,5 +63,5 @@ class _WithoutReading(GroundedPersuadee):
         }
         return Appraisal(reading=MessageReading.model_validate(heard | rest), point=message)
 
-    def _blind(self, state: MindState, appraisal: Appraisal) -> None:
+    def _blind(self, persona: Persona, appraisals: Sequence[Appraisal]) -> None:
         return None

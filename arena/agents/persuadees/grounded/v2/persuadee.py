@@ -74,7 +74,8 @@ class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
         (order,) = minds.after(appraisal.reason, np.array([move]), np.array([intent]), patience).conceded
         conceded = tuple(int(reason) for reason in order.argsort() if order[reason])
         decision = Decision(state, message, appraisal, cues, labels, conceded)
-        blind_odds = self._blind(state, appraisal)
+        appraisals = (*state.appraisals, appraisal)
+        blind_odds = self._blind(state.persona, appraisals)
         with step("speak"):
             text = await self._voice.speak(decision) if continuing or self._word_forks else ""
         why = self._explanation(decision) | {"patience": round(patience.item(), 3)}
@@ -83,16 +84,12 @@ class GroundedPersuadee(TwoStepPersuadee[MindState, Appraisal]):
         )
         before, luck = np.array([[state.stance], [rng("step").random()]])
         stance = round(rules.next_stance(before, np.array([move]), cues, luck, self._constants).item(), 4)
-        remembered = {
-            "conceded": conceded,
-            "patience": patience.item(),
-            "appraisals": (*state.appraisals, appraisal),
-        }
-        return state.after(message, reaction, stance, **remembered)
+        return state.after(
+            message, reaction, stance, conceded=conceded, patience=patience.item(), appraisals=appraisals
+        )
 
-    def _blind(self, state: MindState, appraisal: Appraisal) -> Forecast | None:
-        persona = state.persona
-        return self._blind_odds.of(persona.held_post, len(persona.reasons), (*state.appraisals, appraisal))
+    def _blind(self, persona: Persona, appraisals: Sequence[Appraisal]) -> Forecast | None:
+        return self._blind_odds.of(persona.held_post, len(persona.reasons), appraisals)
 
     def _explanation(self, decision: Decision) -> dict[str, JsonValue]:
         reading, reason = decision.appraisal.reading, decision.appraisal.reason

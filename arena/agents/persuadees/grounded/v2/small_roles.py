@@ -2,6 +2,7 @@
 
 import re
 
+from arena.agents.persuadees.grounded.v1.small_appraiser import asked_about
 from arena.agents.persuadees.grounded.v2.appraisal import Appraisal
 from arena.agents.persuadees.grounded.v2.constants import Constants
 from arena.agents.persuadees.grounded.v2.model_roles import as_strength
@@ -35,12 +36,7 @@ class SmallAppraiser:
         self._question = resources.prompt("small_appraise")
 
     async def appraise(self, state: MindState, message: str, draft: Appraisal) -> Appraisal:
-        post = state.persona.held_post
-        about = {
-            "setting": post.setting,
-            "claim": shorten(claim_of(post), POST_WORDS),
-            "message": shorten(message, MESSAGE_WORDS),
-        }
+        about = asked_about(state.persona.held_post, message)
         strong = await chance_of_yes(self._model, self._question(**about, ask="strong"))
         # Models differ in how readily they say yes, so each is also asked about one fixed, middling reply.
         with once_for_the_run("yardstick"):
