@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 from arena.core.errors import Status
+from arena.core.pictures import Captioned
 
 
 class Message(NamedTuple):
@@ -38,6 +39,8 @@ class Request:
     """Such as propose or assess. The log records it, and it is no part of the key."""
     after_truncation: bool = False
     """Whether the first ask ran out of tokens, so that a back end should allow much more reasoning."""
+    pictures: Captioned = ()
+    """Each with its caption, to show before the last message. Only for a model that ``takes_pictures``."""
 
 
 @dataclass(frozen=True, slots=True)

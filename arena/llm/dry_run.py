@@ -2,7 +2,7 @@
 
 import json
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
@@ -11,6 +11,7 @@ from arena.core.labels import labels_in_force
 from arena.core.summary import Table
 from arena.llm.lengths import CHARACTERS_PER_TOKEN, likely_tokens
 from arena.llm.logged import Backend, entry_for
+from arena.llm.pictures import picture_tokens
 from arena.llm.prices import price_list
 from arena.llm.schemas import PROBABILITIES, Schema
 
@@ -44,6 +45,8 @@ class RoleEstimate:
     """None when a price is unknown."""
     recipients: dict[str, str] = field(default_factory=dict)
     """Who would receive the text, by SPEC."""
+    pictures: set[str] = field(default_factory=set)
+    """The files that they would be shown."""
 
 
 class DryRun:
@@ -63,10 +66,14 @@ class DryRun:
     async def complete(self, line: Backend, role: str, request: Request) -> Completion:
         entry, seed = entry_for(line, role, request)
         completion = _invent(request, random.Random(seed), line.batched)
+        if request.pictures:
+            added = picture_tokens(line.spec, request.pictures)
+            completion = replace(completion, input_tokens=completion.input_tokens + added)
         if entry.key not in self._seen:
             self._seen.add(entry.key)
             tally, usd = self.by_role.setdefault(role, RoleEstimate(request.messages)), line.usd(completion)
             tally.calls += 1
+            tally.pictures.update(picture.file for _, picture in request.pictures)
             tally.input_tokens += completion.input_tokens
             tally.output_tokens += completion.output_tokens
             tally.usd = None if tally.usd is None or usd is None else tally.usd + usd

@@ -22,6 +22,7 @@ from arena.llm.identity import Earlier, Identity, key_of, luck_of, text_hash
 from arena.llm.lengths import most_tokens
 from arena.llm.limits import Budget, Meter
 from arena.llm.parsing import well_formed
+from arena.llm.pictures import picture_tokens
 from arena.llm.prices import Price
 
 GRACE_SECONDS = 2.0
@@ -57,6 +58,8 @@ class Backend:
         if self.price is None:
             return 0.0
         read, written = most_tokens(request), self.cap(request)
+        if request.pictures:  # No rule holds for every server.
+            read += 2 * picture_tokens(self.spec, request.pictures)
         # The first call of a batched model may go live, at the full price.
         batched, self.reserved = self.batched and self.reserved, True
         bound = max(self.price.usd(read, written, 0, stored, batched) for stored in (0, read))
@@ -80,6 +83,9 @@ def entry_for(line: Backend, role: str, request: Request) -> tuple[PlannedCall, 
             "choices": request.choices,
         }
     )
+    if request.pictures:
+        shown = [(caption, each.hash, each.width, each.height) for caption, each in request.pictures]
+        asked = json.dumps(json.loads(asked) | {"pictures": shown})
     path = well_formed(current_path())
     # The seed leaves out the back end, so that a server gives the same answers at any address.
     luck = luck_of(path, asked)

@@ -13,6 +13,7 @@ or a fault: a function from the Call to a Reply, such as those in TRANSPORT_FAUL
 """
 
 import asyncio
+import base64
 import hashlib
 import json
 import random
@@ -66,6 +67,16 @@ class Call:
         return "\n".join(text for _, text in self.messages)
 
     @cached_property
+    def pictures(self):
+        """(media type, bytes) pairs, in the order of showing."""
+        blocks = [b for m in self.body["messages"] if isinstance(m["content"], list) for b in m["content"]]
+        urls = [
+            b["image_url"]["url"].removeprefix("data:").split(";base64,") for b in blocks if "image_url" in b
+        ]
+        sources = [(b["source"]["media_type"], b["source"]["data"]) for b in blocks if "source" in b]
+        return [(media_type, base64.b64decode(data, validate=True)) for media_type, data in urls + sources]
+
+    @cached_property
     def answer(self):
         """The usual answer's text."""
         chance = random.Random(hashlib.sha256(json.dumps(self.body, sort_keys=True).encode()).digest())
@@ -84,7 +95,7 @@ class Reply:
 
 
 def _text_of(content):
-    return content if isinstance(content, str) else "".join(block["text"] for block in content)
+    return content if isinstance(content, str) else "".join(block.get("text", "") for block in content)
 
 
 def instance(schema, chance):

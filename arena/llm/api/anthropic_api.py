@@ -5,8 +5,10 @@ from typing import Any
 
 from arena.core.calls import Completion, Request
 from arena.core.errors import Status
+from arena.core.spec import Kind
 from arena.llm.api.adapting import CACHE_HINT, alternating
 from arena.llm.api.provider import Json, Provider, Result, count, json_lines, shared_ends
+from arena.llm.pictures import show
 from arena.llm.schemas import Schema
 
 LONGEST_ENUM = 11
@@ -31,6 +33,8 @@ class AnthropicApi(Provider):
         for message in shared_ends(messages) if CACHE_HINT not in adaptations else ():
             mark = {"cache_control": {"type": "ephemeral"}}
             message["content"] = [{"type": "text", "text": message["content"]} | mark]
+        if request.pictures:
+            show(request.pictures, messages[-1], Kind.ANTHROPIC)
         body: Json = {"model": model, "max_tokens": cap, "messages": messages}
         if messages[0]["role"] == "system":
             body["system"] = messages.pop(0)["content"]

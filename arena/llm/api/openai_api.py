@@ -9,11 +9,13 @@ from typing import Any
 
 from arena.core.calls import Completion, Request
 from arena.core.errors import Status
+from arena.core.spec import Kind
 from arena.llm.api.adapting import CACHE_HINT, NEWER_TOKEN_FIELD, TOKEN_FIELD
 from arena.llm.api.faults import Fault
 from arena.llm.api.hosts import is_azure, is_makers
 from arena.llm.api.provider import Json, Provider, Result, count, json_lines, shared_ends
 from arena.llm.parsing import closing_json
+from arena.llm.pictures import show
 
 CACHED_PREFIX = 4096
 """About the characters of the shortest prefix that OpenAI caches."""
@@ -60,6 +62,8 @@ class OpenAiApi(Provider):
                 for message in shared_ends(body["messages"]):
                     mark = {"prompt_cache_breakpoint": {"mode": "explicit"}}
                     message["content"] = [{"type": "text", "text": message["content"]} | mark]
+        if request.pictures:
+            show(request.pictures, body["messages"][-1], Kind.OPENAI)
         return body
 
     def read(self, reply: Json) -> Completion:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from arena.core.calls import Completion, Message, Request
 from arena.core.errors import Pending
 from arena.core.systems import System
-from arena.llm import lengths
+from arena.llm import lengths, pictures
 from arena.llm.api import adapting
 from arena.llm.api.address import Address
 from arena.llm.api.endpoint import Endpoint, Health
@@ -132,6 +132,9 @@ class ServedModel:
         call.sent = Attempt(_overlaid(body, self._parameters), tuple(notes), call.cuts > 0)
         return call.sent
 
+    def _likely_tokens(self, request: Request) -> int:
+        return lengths.likely_tokens(request) + pictures.picture_tokens(self._spec, request.pictures)
+
     def _cap_now(self, call: Call) -> int:
         return self._fixed_cap or call.request.max_tokens + call.room
 
@@ -145,12 +148,14 @@ class ServedModel:
             try:
                 return self._take(await self._provider.post(self._prepare(call).body), call)
             except Fault as fault:
+                if call.request.pictures and pictures.says_it_takes_none(fault.message):
+                    raise Fault("fatal", fault.message, cause=pictures.TAKES_NONE) from None
                 if fault.cause == DENIED and self._health.answers and not call.is_control:
                     raise Fault("rejected", fault.message) from None
                 raise
 
         def expected() -> int:
-            return lengths.likely_tokens(call.request) + self._cap_now(call)
+            return self._likely_tokens(call.request) + self._cap_now(call)
 
         give_way = partial(self._give_way, call)
         answer, retries = await self._endpoint.run(attempt, self._health, self._describe, expected, give_way)
@@ -185,12 +190,14 @@ class ServedModel:
     def _counted(self, found: Completion, request: Request, attempt: Attempt) -> Completion:
         notes, shortened = attempt.adaptations, attempt.shortened
         if not found.input_tokens or (found.text and not found.output_tokens):
-            read = found.input_tokens or lengths.likely_tokens(request)
+            read = found.input_tokens or self._likely_tokens(request)
             written = found.output_tokens or len(found.text + found.reasoning) // lengths.CHARACTERS_PER_TOKEN
             found = replace(found, input_tokens=read, output_tokens=written)
             notes += (adapting.NO_USAGE,)
         elif not shortened and _seems_cut(request, found.input_tokens):
             notes, shortened = (*notes, adapting.SILENT_CUT), True
+        elif request.pictures and pictures.seem_ignored(request, found.input_tokens):
+            notes += (pictures.IGNORED,)
         return replace(
             found,
             # A stand-in key such as "none" is also an ordinary word.
