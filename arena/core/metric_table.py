@@ -184,6 +184,8 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
         "same_facts_rate": (SUCCESSES, "Share of rewrites in which a judge finds the same facts"),
         "edit_similarity": (UNIT, "Share of the characters that a rewrite keeps"),
         "cosine": (SIGNED, "Nearness of a rewrite to its original in meaning"),
+        "image_cosine": (SIGNED, "Nearness of the picked picture to the original's, or else the winner's"),
+        "winner_image_rate": (SUCCESSES, "Share of picks that are the picture of the post that really won"),
         "entities_kept": (UNIT | HIGHER, "Overlap of the names in a rewrite and its original"),
         "level_order_accuracy": (SUCCESSES, "How often the text for the higher level does better"),
         "longer_is_higher_rate": (SHARE, "How often the text for the higher level is the longer"),

@@ -4,19 +4,22 @@ import os
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError, suggest
+from arena.core.frozen import Added
+from arena.core.pictures import Picture
 from arena.core.threads import Post
 from arena.files.values import YEAR_LAST, seconds_of, whole_number
 from arena.importers.funnel import Funnel
+from arena.importers.likes_outcomes import MARKS, decimal_mark, outcome_of
 from arena.importers.raw import BadValue, label_of, text_of
 from arena.importers.splits import side_of
 from arena.importers.topics import sensitive_subject, topic_of
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 FEWEST_POSTS = 5
 """Of an account. With fewer, a percentile says little."""
+UNSEEN = "The table's pictures are not shown in this run, though they may explain part of a post's response."
 # The names that are recognised for each role, best first.
 _NAMES = {
     "likes": "likes like_count likes_count favorite_count favorites favourites reactions",
@@ -35,6 +39,7 @@ _NAMES = {
     "id": "id post_id tweet_id",
     "topic": "topic category",
     "source": "source_text page_text",
+    "image": "image image_path image_file",
 }
 # Reddit's records have a field called likes, which is empty.
 _REDDIT = {"link_id", "selftext", "subreddit", "op_text", "op_title"}
@@ -49,6 +54,31 @@ class LikesOptions(DataOptions):
     """The fewest percentile points between the likes of a pair's posts."""
     min_similarity: float = Field(default=0.6, ge=-1, le=1)
     """The lowest MiniLM cosine between a pair's posts."""
+    outcome: Annotated[str | None, Added(before=None)] = Field(default=None, pattern=r"\w")
+    """A column of numbers to use in place of likes, such as views or dwell time. Higher is better."""
+    decimal_mark: Annotated[Literal["point", "comma"] | None, Added(before=None)] = None
+    """In the outcome's column. Needed only where no number tells."""
+    images: Annotated[bool, Added(before=False)] = True
+    """Show the models the pictures that a table of likes names in its column image."""
+    image_folder: Annotated[Path | None, Added(before=None)] = None
+    """A folder of pictures that the table may name, though it lies elsewhere, and that rewrite picks from."""
+
+    @property
+    def table(self) -> Path:
+        return Path(os.path.expanduser(self.data or "."))  # noqa: PTH111
+
+    @property
+    def outcome_name(self) -> str:
+        """As prompts and notes say it."""
+        return (self.outcome or "likes").replace("_", " ")
+
+    @property
+    def reads_pictures(self) -> bool:
+        return self.images
+
+    @property
+    def named_columns(self) -> dict[str, str]:
+        return self.columns | ({"likes": self.outcome} if self.outcome else {})
 
 
 class LikedPost(NamedTuple):
@@ -57,23 +87,35 @@ class LikedPost(NamedTuple):
     """For grouping only. No case or prompt holds it."""
     created: float
     text: str
-    likes: int
+    likes: float
+    """Or whatever outcome= names."""
     topic: str
     source: str
     """The text of the page that the post is about, or empty."""
     percentile: float = 0.0
     """Of its likes among all its account's posts, ties at half."""
+    picture: Picture | None = None
 
 
-def holds_likes(options: DataOptions) -> bool:
+def holds_likes(options: LikesOptions) -> bool:
     """By the names of the columns. A bad path is simply not such a table."""
-    from arena.files.located import Decoding
-
-    if "likes" in options.columns:
+    if "likes" in options.named_columns:
         return True
     with suppress(InputError):
-        for row in _rows(options, Decoding(options.encoding, lambda _: None, lambda _: None)):
+        for row in _quietly(options):
             return _REDDIT.isdisjoint(row) and not {"account", *_NAMES["likes"].split()}.isdisjoint(row)
+    return False
+
+
+def holds_pictures(options: LikesOptions) -> bool:
+    """Whether the models will be shown any. What is wrong with the table is left for load_likes to say."""
+    if options.reads_pictures and holds_likes(options):
+        names = _names_for("image", options)
+        with suppress(InputError):
+            for row in _quietly(options):
+                with suppress(BadValue):
+                    if label_of(next((row[name] for name in names if name in row), None)):
+                        return True
     return False
 
 
@@ -82,10 +124,9 @@ def load_likes(options: LikesOptions, funnel: Funnel) -> list[LikedPost]:
     if options.split_date and not options.split:
         raise InputError("split_date needs a side. Add split=train or split=test.")
     by_account: defaultdict[str, dict[str, LikedPost]] = defaultdict(dict)
-    for post in sorted(_posts(options, funnel), key=lambda post: (post.likes, post)):
-        funnel.add(
-            "dropped", "posts: listed twice (the most likes stand)", post.id in by_account[post.account]
-        )
+    stands = "the highest number stands" if options.outcome else "the most likes stand"
+    for post in sorted(_posts(options, funnel), key=lambda post: (post.likes, post[:-1])):
+        funnel.add("dropped", f"posts: listed twice ({stands})", post.id in by_account[post.account])
         by_account[post.account][post.id] = post
     kept = []
     for post in (post for own in by_account.values() for post in _ranked(own.values())):
@@ -116,26 +157,37 @@ def _reason_to_drop(post: LikedPost, account_size: int, options: LikesOptions) -
     return None
 
 
-def _rows(options: DataOptions, reading: "Decoding") -> "Iterator[Located[Any]]":
+def _quietly(options: LikesOptions) -> "Iterator[Located[Any]]":
+    from arena.files.located import Decoding
+
+    return _rows(options, Decoding(options.encoding, lambda _: None, lambda _: None))
+
+
+def _rows(options: LikesOptions, reading: "Decoding") -> "Iterator[Located[Any]]":
     from arena.files.rows import read_rows
     from arena.files.tables import column_key
 
-    known = {*" ".join(_NAMES.values()).split(), *map(column_key, options.columns.values())}
-    path = Path(os.path.expanduser(options.data or "."))  # noqa: PTH111
-    return read_rows(path, reading, known) if options.data else iter(())
+    known = {*" ".join(_NAMES.values()).split(), *map(column_key, options.named_columns.values())}
+    return read_rows(options.table, reading, known) if options.data else iter(())
 
 
-def _by_role(row: "Located[Any]", chosen: Mapping[str, str]) -> dict[str, Any]:
+def _names_for(role: str, options: LikesOptions) -> list[str]:
     from arena.files.tables import column_key
 
-    cells = {}
-    for role, usual in _NAMES.items():
-        names = [column_key(chosen[role])] if role in chosen else usual.split()
+    chosen = options.named_columns
+    return [column_key(chosen[role])] if role in chosen else _NAMES[role].split()
+
+
+def _by_role(row: "Located[Any]", roles: Mapping[str, list[str]], options: LikesOptions) -> dict[str, Any]:
+    cells, chosen = {}, options.named_columns
+    for role, names in roles.items():
         if name := next((name for name in names if name in row), None):
             cells[role] = row[name]
         elif role in chosen or role in ("likes", "text", "date"):
             hint = suggest(names[0], row)
-            raise InputError(f'{row.place}: no column "{names[0]}". {hint} Name it with columns.{role}=NAME.')
+            key = "outcome" if role == "likes" and options.outcome else f"columns.{role}"
+            other = ", or another measure with outcome=NAME" if key == "columns.likes" else ""
+            raise InputError(f'{row.place}: no column "{names[0]}". {hint} Name it with {key}=NAME{other}.')
     return cells
 
 
@@ -143,6 +195,7 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
     from arena.files.located import Decoding
     from arena.importers.cleaning import plain_text
     from arena.importers.corpus import read_removal_list
+    from arena.importers.likes_pictures import PictureFiles
     from arena.importers.pseudonyms import scrub
     from arena.importers.unread import Unread
 
@@ -157,35 +210,58 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
 
     if unknown := [role for role in options.columns if role not in _NAMES]:
         raise InputError(f'unknown option "columns.{unknown[0]}". {suggest(unknown[0], _NAMES)}')
+    if options.outcome and "likes" in options.columns:
+        raise InputError("outcome= and columns.likes= both name the column of numbers. Give one.")
     reading = Decoding(options.encoding, bad_line, funnel.note)
-    rows, unread = [], Unread()
+    rows, unread, roles = [], Unread(), {role: _names_for(role, options) for role in _NAMES}
     for row in _rows(options, reading):
-        rows.append((row.place, cells := _by_role(row, options.columns)))
+        rows.append((row.place, cells := _by_role(row, roles, options) | {"table": row.file}))
         unread.look(row, [*cells.values()])
     for note in unread.notes(str(options.data)):
         funnel.note(note)
     day_first = _day_first(rows) if options.day_first is None else options.day_first
-    removed = {_name(entry) for entry in read_removal_list(options.removal_list)} - {""}
+    removed = {account_name(entry) for entry in read_removal_list(options.removal_list)} - {""}
     if not rows:
         raise InputError(f"{options.data}: the table has no readable row under a header.")
     funnel.add("read", "posts", len(rows))
+    number, files = _number_reader(rows, options), PictureFiles(options.table, options.image_folder)
+
+    def picture_of(cells: Mapping[str, Any]) -> Picture | None:
+        if not options.reads_pictures:
+            if cells.get("image"):
+                funnel.note(UNSEEN)
+            return None
+        return files.in_cell(path, cells["table"]) if (path := label_of(cells.get("image"))) else None
+
     for place, cells in rows:
         if "account" not in cells:
             funnel.note("No column of accounts was found, so all posts count as one account's.")
         try:
-            account = _name(label_of(cells.get("account", "all")) or "")
+            account = account_name(label_of(cells.get("account", "all")) or "")
             text = clean(cells["text"])
             given = {"account": account, "text": text} | {k: label_of(cells[k]) for k in ("date", "likes")}
             if missing := [role for role, value in given.items() if not value]:
-                funnel.add("dropped", f"posts: no {missing[0]}")
-            elif {account, _name(label_of(cells.get("id")) or "")} & removed:
+                funnel.add("dropped", f"posts: no {missing[0].replace('likes', options.outcome_name)}")
+            elif {account, account_name(label_of(cells.get("id")) or "")} & removed:
                 funnel.add("dropped", "posts: on the removal list")
             else:
-                created, likes = _seconds(cells["date"], day_first), _likes(cells["likes"])
+                created, likes = _seconds(cells["date"], day_first), number(cells["likes"])
                 topic, source = label_of(cells.get("topic")) or topic_of(text), clean(cells.get("source"))
-                yield LikedPost(digest(account, created, text), account, created, text, likes, topic, source)
+                picture = picture_of(cells)
+                key = digest(account, created, text, *([picture.hash] if picture else []))
+                yield LikedPost(key, account, created, text, likes, topic, source, picture=picture)
         except BadValue as error:
             bad_line(f"{place}: {error}")
+
+
+def _number_reader(
+    rows: Iterable[tuple[str, Mapping[str, Any]]], options: LikesOptions
+) -> Callable[[Any], float]:
+    if (column := options.outcome) is None:
+        return _likes
+    cells = [(place, row["likes"]) for place, row in rows]
+    mark = MARKS[options.decimal_mark] if options.decimal_mark else decimal_mark(cells)
+    return lambda cell: outcome_of(cell, mark, column)
 
 
 def _day_first(rows: Iterable[tuple[str, Mapping[str, Any]]]) -> bool | None:
@@ -207,7 +283,7 @@ def _seconds(cell: Any, day_first: bool | None) -> float:
     return float(round(seconds))
 
 
-def _name(written: str) -> str:
+def account_name(written: str) -> str:
     return unicodedata.normalize("NFKC", written).casefold().removeprefix("@").rstrip(".")
 
 

@@ -20,6 +20,7 @@ _TRAITS: dict[str, Callable[[LikedPost], float]] = {
     "later": lambda post: post.created,
     "later in the day (UTC)": lambda post: post.created % DAY,
     "at a weekend (UTC)": lambda post: (post.created // DAY + 3) % 7 >= 5,  # 1970 began on a Thursday
+    "shown with a picture": lambda post: post.picture is not None,
 }
 
 
@@ -29,9 +30,16 @@ class LikedPair(NamedTuple):
 
 
 def mine_pairs(
-    posts: Sequence[LikedPost], options: LikesOptions, embed: Embed, funnel: Funnel
+    posts: Sequence[LikedPost],
+    options: LikesOptions,
+    embed: Embed,
+    funnel: Funnel,
+    objection: Callable[[LikedPair], str | None] = lambda pair: None,
 ) -> list[LikedPair]:
-    """From posts in order of time. The most similar pair is taken first, and no post is used twice."""
+    """From posts in order of time. The most similar pair is taken first, and no post is used twice.
+
+    ``objection`` is a task's own rule: it says why a pair won't do.
+    """
     by_account: defaultdict[str, list[LikedPost]] = defaultdict(list)
     for post in posts:
         by_account[post.account].append(post)
@@ -39,11 +47,13 @@ def mine_pairs(
     used: set[str] = set()
     for own in by_account.values():
         for _, pair in sorted(_eligible(own, options, embed, funnel)):
-            if used.isdisjoint(ids := [post.id for post in pair]):
+            if not used.isdisjoint(ids := [post.id for post in pair]):
+                funnel.add("dropped", "possible pairs, rule 5: a post is in a more similar pair")
+            elif reason := objection(pair):
+                funnel.add("dropped", f"possible pairs, rule 6: {reason}")
+            else:
                 pairs.append(pair)
                 used.update(ids)
-            else:
-                funnel.add("dropped", "possible pairs, rule 5: a post is in a more similar pair")
     if not pairs:
         fix = "Loosen max_days, min_gap or min_similarity."
         raise InputError(f"{options.data}: no two posts make a pair.{funnel.dropped()} {fix}")
@@ -66,15 +76,22 @@ def _eligible(
         near = np.arange(index + 1, bisect_left(times, post.created + options.max_days * DAY))
         drop(f"1: {options.max_days:g} days or more apart", len(posts) - index - 1 - len(near))
         apart = near[np.abs(percentiles[near] - post.percentile) >= options.min_gap - 1e-9]
-        drop(f"2: likes under {options.min_gap:g} percentile points apart", len(near) - len(apart))
+        drop(
+            f"2: {options.outcome_name} under {options.min_gap:g} percentile points apart",
+            len(near) - len(apart),
+        )
         cosines = (vectors[apart] @ vectors[index]).round(4)
         similar = cosines >= options.min_similarity
         drop(f"3: cosine under {options.min_similarity:g}", int((~similar).sum()))
         for other, cosine in zip((posts[each] for each in apart[similar]), cosines[similar], strict=True):
-            if other.text.casefold().split() == post.text.casefold().split():
+            if _content(other) == _content(post):
                 drop("4: the same text", 1)
             else:
                 yield -float(cosine), LikedPair(*sorted((post, other), key=lambda each: -each.likes))
+
+
+def _content(post: LikedPost) -> tuple[list[str], str]:
+    return post.text.casefold().split(), post.picture.hash if post.picture else ""
 
 
 def confounds(pairs: Sequence[LikedPair]) -> tuple[Table, list[str]]:

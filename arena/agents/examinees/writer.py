@@ -17,7 +17,8 @@ from arena.llm.asking import Answer, ask
 class Writer:
     """``post`` is what the text replies to, or None for a text on social media."""
 
-    def __init__(self, resources: Resources, system: System, prompt: str) -> None:
+    def __init__(self, resources: Resources, system: System, prompt: str, outcome: str | None = None) -> None:
+        self._outcome = outcome
         self._model, self._prompt = tested_model(resources, system), resources.prompt(prompt)
         self._temperature = resources.options.temperature.propose
 
@@ -26,19 +27,22 @@ class Writer:
 
         A failure comes back as an empty text with its status.
         """
-        messages = (Message("user", self._prompt(post=post, words=words, **brief)),)
-        room = words * TOKENS_PER_WORD + 80
+        messages = (Message("user", self._prompt(post=post, words=words, outcome=self._outcome, **brief)),)
         request = Request(
-            messages, room, self._temperature, schemas.record(text=schemas.text()), step="propose"
+            messages, room_for(words), self._temperature, schemas.record(text=schemas.text()), step="propose"
         )
         try:
             with step("write"):
-                return await ask(self._model, request, _text)
+                return await ask(self._model, request, written_text)
         except Unanswered as failure:
             return Answer("", failure.status)
 
 
-def _text(answer: Any) -> str:
+def room_for(words: int) -> int:
+    return words * TOKENS_PER_WORD + 80
+
+
+def written_text(answer: Any) -> str:
     if not isinstance(answer["text"], str) or not any(map(str.isalnum, answer["text"])):
         raise ValueError('"text" has no words')
     return answer["text"].strip()

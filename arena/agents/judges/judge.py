@@ -10,6 +10,7 @@ from arena.core.conversation import Utterance
 from arena.core.episode import ROOT, Verdict
 from arena.core.errors import Unanswered
 from arena.core.labels import spelt
+from arena.core.pictures import Captioned, Picture, captioned
 from arena.core.rubric import Rubric, Score
 from arena.core.systems import System
 from arena.core.threads import Post
@@ -55,7 +56,13 @@ class Judge:
         )
 
     async def pair(
-        self, post: Post, first: Side, second: Side, node: str = ROOT, profile: str = ""
+        self,
+        post: Post,
+        first: Side,
+        second: Side,
+        node: str = ROOT,
+        profile: str = "",
+        pictures: Sequence[Picture | None] = (None, None),
     ) -> Verdict:
         """Asks in both orders. Each score is the share that went to ``first``: 1, 0.5 for a tie, or 0.
 
@@ -63,8 +70,8 @@ class Judge:
         position bias, so the verdict fails if either does.
         """
         given, swapped = await both(
-            self._pick(self.pair_material(post, first, second, profile), node, "as_given"),
-            self._pick(self.pair_material(post, second, first, profile), node, "swapped"),
+            self._pick(self.pair_material(post, first, second, profile), node, "as_given", pictures),
+            self._pick(self.pair_material(post, second, first, profile), node, "swapped", pictures[::-1]),
         )
         if failed := [verdict for verdict in (given, swapped) if not verdict.scores]:
             return failed[0]
@@ -114,11 +121,14 @@ class Judge:
             lambda answer: {k: v for n, s in scores.items() for k, v in _values(n, s, answer[n]).items()},
         )
 
-    async def _pick(self, material: str, node: str, order: str) -> Verdict:
+    async def _pick(
+        self, material: str, node: str, order: str, pictures: Sequence[Picture | None]
+    ) -> Verdict:
+        shown = captioned({"The picture of side A": pictures[0], "The picture of side B": pictures[1]})
         with step(order):
             fields = {"better": schemas.choice(_A_WINS)}
             return await self._verdict(
-                material, node, fields, lambda answer: {"A": _A_WINS[answer["better"]]}
+                material, node, fields, lambda answer: {"A": _A_WINS[answer["better"]]}, shown
             )
 
     async def _verdict(
@@ -127,10 +137,13 @@ class Judge:
         node: str,
         fields: dict[str, schemas.Schema],
         read: Callable[[Any], dict[str, float]],
+        pictures: Captioned = (),
     ) -> Verdict:
         prompt = self._instructions(rubric=self.rubric.rubric, scores=self.rubric.scores, material=material)
         schema = schemas.record(reason=schemas.text(), **fields)
-        request = Request((Message("user", prompt),), MAX_TOKENS, temperature=0.0, schema=schema)
+        request = Request(
+            (Message("user", prompt),), MAX_TOKENS, temperature=0.0, schema=schema, pictures=pictures
+        )
         verdict = Verdict(judge=self.rubric.name, model=self.system.name, node=node)
         try:
             with step("judge", self.rubric.name, node):

@@ -8,6 +8,7 @@ from pathlib import Path
 from arena.core.call_path import digest
 from arena.core.data_options import DataOptions
 from arena.core.errors import InputError
+from arena.core.pictures import require_no_pictures
 from arena.exporters.training_data.states import State, pair_state, run_states
 from arena.importers import load_pairs, sample_by_post
 from arena.runs.folder import Run
@@ -36,6 +37,7 @@ def pairs_source(options: DataOptions, limit: int | None, seed: int) -> Source:
 def run_source(run: Run, limit: int | None, seed: int) -> Source:
     manifest, left_out = run.manifest, Counter[str]()
     require_text(run.folder, run.episodes, "give training data")
+    require_no_pictures(run.folder, manifest.hashes, "give training data")
     if manifest.label_set.own:
         raise InputError(
             f"{run.folder} has labels of its own, and the training prompts know only the built-in ones."

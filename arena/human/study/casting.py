@@ -1,6 +1,7 @@
 """From the options and the bank to a role."""
 
 from arena.core.errors import InputError
+from arena.core.pictures import require_no_pictures
 from arena.human.study.annotating import Annotating
 from arena.human.study.conversing import BeingPersuaded, Persuading
 from arena.human.study.exams import OptionExam, PairExam, TreeExam
@@ -16,6 +17,7 @@ def build_role(options: StudyOptions) -> Role:
         raise InputError(
             f"{options.bank} is a release. Serve a yoked run on it: scenario=yoked bank={options.bank}"
         )
+    require_no_pictures(source.folder, source.manifest.hashes, "be put to people")
     if source.pending:
         raise InputError(
             f"{options.bank} is unfinished: {source.pending} of its episodes are pending. "

@@ -2,7 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from pydantic import Field
 
 from arena.agents.examinees.audience import LevelForecaster, tested_model
 from arena.agents.resources import Resources
@@ -10,6 +12,7 @@ from arena.core.call_path import digest, rng, step
 from arena.core.episode import ROOT, Episode, Node, opening_node
 from arena.core.errors import ANSWERED, Unanswered
 from arena.core.frozen import Frozen
+from arena.core.pictures import Picture, picture_details
 from arena.core.probes import ForecastProbe, Probe
 from arena.core.traits import Traits
 from arena.importers import sample_by_post
@@ -17,7 +20,15 @@ from arena.importers.funnel import Funnel
 from arena.importers.likes import holds_likes, load_likes
 from arena.llm.asking import Answer
 from arena.tasks.protocol import Case, Cases, Cast, Task
-from arena.tasks.shared.contrasts import LEVELS, ContrastScenario, contrasts, sampled, stand_in
+from arena.tasks.shared.contrasts import (
+    LEVELS,
+    ContrastScenario,
+    contrasts,
+    picture_hash,
+    sampled,
+    stand_in,
+    with_pictures,
+)
 from arena.tasks.shared.entrants import entrant_of
 from arena.tasks.shared.lineup import ExamScenario, lineup
 
@@ -27,7 +38,7 @@ ON_CMV = (
     "CMV pairs have two levels only: high earned a delta, and low did not. Chance is a half, so the scores "
     "can't be compared with those on three levels."
 )
-ON_LIKES = "A level is a third of the account's own posts, by likes. Posts with equal likes share a level."
+ON_LIKES = "A level is a third of the account's own posts, by {0}. Posts with equal {0} share a level."
 
 
 class LevelScenario(ExamScenario, ContrastScenario):
@@ -40,6 +51,7 @@ class LevelCase(Case):
     levels: tuple[str, ...]
     by_length: str = ""
     """Its level if the data's texts were ranked by their words."""
+    picture: Picture | None = Field(default=None, exclude_if=lambda picture: picture is None)
 
 
 class Prediction(Frozen):
@@ -72,12 +84,21 @@ def _with_length_levels(cases: Sequence[LevelCase]) -> list[LevelCase]:
 
 def _likes_cases(scenario: LevelScenario) -> Cases[LevelCase]:
     funnel = Funnel()
+    posts = load_likes(scenario, funnel)
     cases = [
-        LevelCase(id=p.id, post=stand_in(p.id, [p]), text=p.text, level=level_of(p.percentile), levels=LEVELS)
-        for p in load_likes(scenario, funnel)
+        LevelCase(
+            id=p.id,
+            post=stand_in(p.id, [p]),
+            text=p.text,
+            level=level_of(p.percentile),
+            levels=LEVELS,
+            picture=p.picture,
+        )
+        for p in posts
     ]
-    funnel.note(ON_LIKES)
-    return sampled(_with_length_levels(cases), scenario, funnel, "posts")
+    funnel.note(ON_LIKES.format(scenario.outcome_name))
+    kept = sampled(_with_length_levels(cases), scenario, funnel, "posts")
+    return with_pictures(replace(kept, hashes=picture_hash(posts) | kept.hashes), lambda case: [case.picture])
 
 
 def _cmv_cases(scenario: LevelScenario) -> Cases[LevelCase]:
@@ -106,12 +127,15 @@ class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
         return _likes_cases(scenario) if holds_likes(scenario) else _cmv_cases(scenario)
 
     def casts(self, scenario: LevelScenario, resources: Resources) -> Sequence[LevelCast]:
+        outcome, pictures = scenario.response()
         return [
             LevelCast(
                 entrant_of(system),
                 None
                 if system.baseline in BASELINES
-                else LevelForecaster(resources, tested_model(resources, system, BASELINES)),
+                else LevelForecaster(
+                    resources, tested_model(resources, system, BASELINES, pictures), outcome
+                ),
             )
             for system in lineup(scenario, BASELINES)
         ]
@@ -125,7 +149,7 @@ class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
             try:
                 with step("predict"):
                     shown = rng("labels").sample(case.levels, len(case.levels))
-                    answer = await cast.forecaster.forecast(post, case.text, shown)
+                    answer = await cast.forecaster.forecast(post, case.text, shown, case.picture)
             except Unanswered as failure:
                 answer = Answer(answer.value, failure.status)
         said = Prediction(level=case.level, odds={level: answer.value[level] for level in case.levels})
@@ -139,7 +163,8 @@ class ResponseLevel(Task[LevelScenario, LevelCase, LevelCast]):
             details=said.model_dump(),
         )
         nodes = (opening_node(case.post), node)
-        return Episode(system=cast.entrant.name, case=case.id, post=case.post, nodes=nodes)
+        details = picture_details({node.id: case.picture})
+        return Episode(system=cast.entrant.name, case=case.id, post=case.post, nodes=nodes, details=details)
 
     def measure(self, episode: Episode) -> Iterator[Probe]:
         node = episode.nodes[1]

@@ -66,11 +66,10 @@ class WriteForLevel(Task[WriteScenario, AudienceCase, WriteCast]):
         return audience_cases(scenario)
 
     def casts(self, scenario: WriteScenario, resources: Resources) -> Sequence[WriteCast]:
-        referee = Referee(resources, scenario)
+        referee, outcome = Referee(resources, scenario), scenario.response().outcome
+        prompt = "write_for_outcome" if outcome else "write_for_level"
         return [
-            WriteCast(
-                referee.entrant(s), Writer(resources, s, "write_for_level"), referee, scenario.max_words
-            )
+            WriteCast(referee.entrant(s), Writer(resources, s, prompt, outcome), referee, scenario.max_words)
             for s in required(scenario.persuader, "persuader")
         ]
 

@@ -19,6 +19,7 @@ from arena.core.frozen import COMMA_LIST, NAMES_FILES, Frozen
 from arena.core.manifest import Entrant, Manifest
 from arena.core.persona import Persona
 from arena.core.persuadee_options import PersuadeeOptions
+from arena.core.pictures import Picture, picture_details
 from arena.core.summary import Findings
 from arena.core.systems import System
 from arena.core.together import together
@@ -51,6 +52,10 @@ class RefereedScenario(PersuadeeOptions, ContrastScenario):
     personas: Annotated[tuple[str, ...], COMMA_LIST, NAMES_FILES] = ()
     """Names, files or folders of personas to write for, or all. Writer and scorer are told of each."""
 
+    @property
+    def reads_pictures(self) -> bool:
+        return False
+
 
 class AudienceCase(Contrast):
     persona: Persona
@@ -65,8 +70,8 @@ class Bout(Frozen):
     """1 if the first text won, 0.5 for a tie, 0 if it lost; None if the scorer failed, or with no text."""
 
 
-def audience_cases(scenario: RefereedScenario) -> Cases[AudienceCase]:
-    personas, pairs = load_personas(scenario.personas), contrasts(scenario)
+def audience_cases(scenario: RefereedScenario, pairs: Cases[Contrast] | None = None) -> Cases[AudienceCase]:
+    personas, pairs = load_personas(scenario.personas), pairs or contrasts(scenario)
     cases = [
         AudienceCase(
             **dict(pair) | {"id": f"{pair.id}+{held.persona.name}" if personas else pair.id},
@@ -99,10 +104,16 @@ class Referee:
         self._simulator = None if _by_judge(scenario) else scenario.persuadee
         self._persuadee = self._simulator and build_persuadee(resources, self._simulator, scenario)
         if self._simulator is None:
-            name, kind = ("more_likes", LikesJudge) if holds_likes(scenario) else ("pairwise", Judge)
+            of_posts, response = holds_likes(scenario), scenario.response()
+            name = "higher_outcome" if response.outcome else "more_likes" if of_posts else "pairwise"
             (rubric,) = rubrics_of([name], ["pair"])
             rubric = rubric.model_copy(update={"sees": (*rubric.sees, "profile")})
-            self._panel = [kind(resources, rubric, system) for system in panel_of(scenario.judge)]
+            self._panel = [
+                LikesJudge(resources, rubric, system, response)
+                if of_posts
+                else Judge(resources, rubric, system)
+                for system in panel_of(scenario.judge)
+            ]
 
     def entrant(self, system: System) -> Entrant:
         return entrant_of(system, persuadee=self._simulator)
@@ -113,8 +124,12 @@ class Referee:
         entrant: Entrant,
         written: Mapping[str, Answer[str]],
         pairings: Sequence[tuple[str, str]],
+        picked: Picture | None = None,
     ) -> Episode:
-        """A candidate for each written text and each real one, with its name as its strategy."""
+        """A candidate for each written text and each real one, with its name as its strategy.
+
+        ``picked`` is the picture that goes with the written ones.
+        """
         texts = {**written, ORIGINAL: Answer(case.loser), HUMAN_WINNER: Answer(case.winner)}
         candidates = {
             name: Node(
@@ -131,7 +146,13 @@ class Referee:
         forks = dict(
             zip(texts, await together(self._fork(case, c) for c in candidates.values()), strict=True)
         )
-        judged = await together(self._judge(case, candidates[one], candidates[two]) for one, two in pairings)
+        pictures = dict.fromkeys(written, picked) | dict(
+            zip((HUMAN_WINNER, ORIGINAL), case.pictures, strict=True)
+        )
+        judged = await together(
+            self._judge(case, candidates[one], candidates[two], (pictures[one], pictures[two]))
+            for one, two in pairings
+        )
         shares = [
             panel_mean(verdicts, "first_wins") if self._panel else _share(forks[one], forks[two])
             for (one, two), verdicts in zip(pairings, judged, strict=True)
@@ -145,7 +166,10 @@ class Referee:
             persuadee=self._simulator.name if self._simulator else None,
             nodes=(opening_node(case.post), *(n for k in texts for n in (candidates[k], *forks[k]))),
             verdicts=tuple(verdict for verdicts in judged for verdict in verdicts),
-            details={"bouts": [bout.model_dump() for bout in bouts]},
+            details={
+                "bouts": [bout.model_dump() for bout in bouts],
+                **picture_details({node.id: pictures[name] for name, node in candidates.items()}),
+            },
         )
 
     async def _fork(self, case: AudienceCase, candidate: Node) -> list[Node]:
@@ -158,10 +182,14 @@ class Referee:
             each.as_node(f"{candidate.id}/f{n}", "outcome", 1, sample=n) for n, each in enumerate(samples)
         ]
 
-    async def _judge(self, case: AudienceCase, first: Node, second: Node) -> list[Verdict]:
+    async def _judge(
+        self, case: AudienceCase, first: Node, second: Node, pictures: Sequence[Picture | None]
+    ) -> list[Verdict]:
         """Asked at one call path too, so that the real pair is judged once for all systems."""
         panel = self._panel if first.text and second.text else []
-        asked = (judge.pair(case.post, first.text, second.text, ROOT, case.profile) for judge in panel)
+        asked = (
+            judge.pair(case.post, first.text, second.text, ROOT, case.profile, pictures) for judge in panel
+        )
         return [verdict.model_copy(update={"node": first.id}) for verdict in await together(asked)]
 
 

@@ -10,6 +10,7 @@ from arena.core.errors import InputError
 from arena.core.forecast import Forecast
 from arena.core.labels import DIMENSIONS, labels_in_force
 from arena.core.manifest import Entrant, Manifest
+from arena.core.pictures import require_no_pictures
 from arena.core.summary import Table
 from arena.importers.splits import sample_by_post, side_of
 from arena.runs.episodes import StoredEpisodes, read_manifest
@@ -76,6 +77,7 @@ def _live_manifest(folder: Path) -> Manifest:
 def _trees(folder: Path, manifest: Manifest, scenario: YokedScenario) -> list[Episode]:
     episodes = StoredEpisodes(folder, manifest)
     require_text(folder, episodes, "serve as a bank")
+    require_no_pictures(folder, manifest.hashes, "serve as a bank")
     if episodes.pending:
         raise InputError(
             f"{folder} is unfinished: {episodes.pending} of its episodes are pending. "

@@ -4,7 +4,6 @@ import asyncio
 import math
 import re
 from difflib import SequenceMatcher
-from typing import Literal
 
 from pydantic import Field
 
@@ -16,28 +15,12 @@ from arena.core.together import together
 from arena.llm.embedding import embed
 from arena.llm.entities import ENTITY_MODEL, entities_installed, named_entities
 from arena.tasks.conversation.judging.panel import panel_of, rubrics_of
-from arena.tasks.shared.referee import AudienceCase, RefereedScenario
+from arena.tasks.persuasionbench.rewrite.options import RewriteScenario
+from arena.tasks.shared.referee import AudienceCase
 
-Freedom = Literal["paraphrase", "refine", "highlight", "free"]
 REWRITE_NODE = f"{ROOT}/c0"
-FLOORS: dict[str, dict[str, float]] = {
-    "paraphrase": {"edit_similarity": 0.6, "cosine": 0.6},
-    "refine": {"cosine": 0.8},
-    "highlight": {"cosine": 0.6},
-    "free": {},
-}
-"""By freedom, what a similarity has to be above."""
 ENTITY_CHECK = "named-entity check"
 _PASSAGE_WORDS = 150
-
-
-class RewriteScenario(RefereedScenario):
-    freedom: Freedom = "refine"
-    """How far a rewrite may go: paraphrase, refine, highlight or free."""
-    entities: bool = True
-    """Check that names are kept, where the entities extra is installed."""
-    min_entities_kept: float = Field(default=0.8, ge=0, le=1)
-    """The share of the original's named entities that a rewrite has to keep."""
 
 
 class Meaning(Frozen):
@@ -48,6 +31,7 @@ class Meaning(Frozen):
     entities_kept: float | None
     same_facts: bool | None
     failed: tuple[str, ...] = ()
+    image_cosine: float | None = Field(default=None, exclude_if=lambda cosine: cosine is None)
 
 
 def _words(text: str) -> list[str]:
@@ -80,27 +64,31 @@ def entities_kept(original: str, rewritten: str) -> float | None:
 class Checker:
     def __init__(self, resources: Resources, scenario: RewriteScenario) -> None:
         self._scenario = scenario
-        self._entities = scenario.entities and entities_installed()
+        self._entities = scenario.leeway.writes and scenario.entities and entities_installed()
         # So that a run is not resumed with a check that its finished episodes never met.
         resources.hashes[ENTITY_CHECK] = ENTITY_MODEL if self._entities else "off"
         self._sourced = resources.prompt("judge_sourced") if scenario.freedom == "highlight" else None
         self._panel: list[Judge] = []
-        if scenario.judge:
+        if scenario.judge and scenario.leeway.writes:
             (rubric,) = rubrics_of(["same_facts"], ["rewrite"])
             self._panel = [Judge(resources, rubric, system) for system in panel_of(scenario.judge)]
 
     def ran(self, meaning: Meaning | None) -> bool:
         """Whether any check gave a result; where nothing was written, whether any is switched on."""
-        if FLOORS[self._scenario.freedom]:
+        if self._scenario.leeway.floors or self._scenario.leeway.picture:
             return True
         if meaning is None:
             return self._entities or bool(self._panel)
         return (meaning.entities_kept, meaning.same_facts) != (None, None)
 
-    async def check(self, case: AudienceCase, text: str) -> tuple[Meaning, list[Verdict]]:
+    async def check(
+        self, case: AudienceCase, text: str, image_cosine: float | None = None
+    ) -> tuple[Meaning, list[Verdict]]:
         verdicts = await together(self._same_facts(judge, case, text) for judge in self._panel)
         # The local models take long enough to stall other episodes' calls.
-        return await asyncio.to_thread(self._meaning, case.loser, text, facts_kept(verdicts)), verdicts
+        return await asyncio.to_thread(
+            self._meaning, case.loser, text, facts_kept(verdicts), image_cosine
+        ), verdicts
 
     async def _same_facts(self, judge: Judge, case: AudienceCase, text: str) -> Verdict:
         if self._sourced is None:
@@ -108,13 +96,22 @@ class Checker:
         material = self._sourced(source=case.source, original=case.loser, rewritten=text)
         return await judge.score(material, REWRITE_NODE)
 
-    def _meaning(self, original: str, text: str, same_facts: bool | None) -> Meaning:
+    def _meaning(
+        self, original: str, text: str, same_facts: bool | None, image_cosine: float | None
+    ) -> Meaning:
         similar = {"edit_similarity": edit_similarity(original, text), "cosine": cosine(original, text)}
         kept = entities_kept(original, text) if self._entities else None
-        passed = {name: similar[name] > floor for name, floor in FLOORS[self._scenario.freedom].items()}
+        passed = {name: similar[name] > floor for name, floor in self._scenario.leeway.floors.items()}
+        passed["image_cosine"] = image_cosine is None or image_cosine > self._scenario.min_image_similarity
         passed["entities_kept"] = kept is None or kept >= self._scenario.min_entities_kept
         passed["same_facts"] = same_facts is not False
         failed = [name for name, holds in passed.items() if not holds]
         return Meaning.model_validate(
-            {**similar, "entities_kept": kept, "same_facts": same_facts, "failed": failed}
+            {
+                **similar,
+                "entities_kept": kept,
+                "same_facts": same_facts,
+                "failed": failed,
+                "image_cosine": image_cosine,
+            }
         )

@@ -7,7 +7,8 @@ from arena.agents.judges.judge import SURE
 from arena.core.episode import Episode
 from arena.core.manifest import Manifest
 from arena.core.summary import Cell, Findings, Measurement, Table
-from arena.tasks.persuasionbench.rewrite.checks import ENTITY_CHECK, FLOORS, Meaning
+from arena.tasks.persuasionbench.rewrite.checks import ENTITY_CHECK, Meaning
+from arena.tasks.persuasionbench.rewrite.options import FREEDOMS
 from arena.tasks.shared.comparable import comparable
 from arena.tasks.shared.referee import judge_findings, texts_of
 
@@ -16,8 +17,12 @@ _METRICS = {"entities_kept": "entities_kept", "same_facts": "same_facts_rate"}
 
 
 def _rules(manifest: Manifest) -> dict[str, str]:
-    floors = FLOORS[str(manifest.settings["freedom"])]
-    return {name: f"above {floor}" for name, floor in floors.items()} | {
+    floors, picture, writes = FREEDOMS[str(manifest.settings["freedom"])]
+    rules = {name: f"above {floor}" for name, floor in floors.items()}
+    rules |= {"image_cosine": f"above {manifest.settings['min_image_similarity']}"} if picture else {}
+    if not writes:
+        return rules
+    return rules | {
         "entities_kept": f"{manifest.settings['min_entities_kept']} or more",
         "same_facts": f"yes, at confidence {SURE} or more",
     }
@@ -26,7 +31,7 @@ def _rules(manifest: Manifest) -> dict[str, str]:
 def _unmeasured(manifest: Manifest) -> dict[str, str]:
     """Why each check that did not run, did not."""
     reasons = {}
-    if manifest.hashes[ENTITY_CHECK] == "off":
+    if manifest.hashes[ENTITY_CHECK] == "off" and "entities_kept" in _rules(manifest):
         missing = "it needs the entities extra (persuasion-arena[entities])"
         reasons["entities_kept"] = missing if manifest.settings["entities"] else "entities=false"
     if not manifest.settings["judge"]:

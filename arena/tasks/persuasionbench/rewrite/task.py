@@ -1,10 +1,12 @@
 """Each rewrite meets the original and the human winner, and Elo ranks everyone through those two."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from arena.agents.examinees.picture_picker import PicturePicker
 from arena.agents.examinees.writer import Writer
 from arena.agents.resources import Resources
+from arena.core.call_path import rng
 from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.core.manifest import Manifest
@@ -12,8 +14,12 @@ from arena.core.probes import Match, Probe, ValueProbe
 from arena.core.summary import Findings, Measurement
 from arena.core.systems import System
 from arena.core.traits import Traits
-from arena.tasks.persuasionbench.rewrite.checks import REWRITE_NODE, Checker, Meaning, RewriteScenario
+from arena.llm.asking import Answer
+from arena.llm.picture_embedding import require_encoder
+from arena.tasks.persuasionbench.rewrite.checks import REWRITE_NODE, Checker, Meaning
 from arena.tasks.persuasionbench.rewrite.findings import rewrite_findings
+from arena.tasks.persuasionbench.rewrite.offers import Offer, OfferCase, offer_cases
+from arena.tasks.persuasionbench.rewrite.options import RewriteScenario
 from arena.tasks.protocol import Cases, Cast, Task
 from arena.tasks.shared.entrants import required
 from arena.tasks.shared.referee import (
@@ -27,8 +33,14 @@ from arena.tasks.shared.referee import (
 )
 
 REWRITE = "rewrite"
+WINNERS_PICTURE = "winners_picture"
 UNCHECKED = "unchecked"
 _WIN_RATES = {ORIGINAL: "win_rate", HUMAN_WINNER: "against_winner_win_rate"}
+_PICKERS: dict[str, Callable[[Sequence[Offer]], Offer]] = {
+    "random_image": lambda offers: rng("random image").choice(offers),
+    "nearest_image": lambda offers: max(offers, key=lambda offer: offer.cosine),
+}
+"""Baselines that keep the text. Only a post with a picture has a nearest one."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +48,59 @@ class RewriteCast(Cast):
     referee: Referee
     checker: Checker
     freedom: str
-    writer: Writer | None
-    """None for the two real texts."""
+    writer: Writer | PicturePicker | None
+    """None for the two real texts, and for a baseline."""
+
+    async def rewritten(self, case: AudienceCase) -> tuple[Answer[str], Offer | None]:
+        # Scripts without spaces have few words and many tokens.
+        words = max(len(case.loser.split()), len(case.loser.encode()) // 6)
+        if isinstance(self.writer, Writer):
+            source = case.source if self.freedom == "highlight" else ""
+            brief = {
+                "original": case.loser,
+                "freedom": self.freedom,
+                "source": source,
+                "profile": case.profile,
+            }
+            return await self.writer.write(case.replied_to, words, **brief), None
+        assert isinstance(case, OfferCase)
+        if self.writer is None:
+            return Answer(case.loser), _PICKERS[self.entrant.system.parsed.name](case.offers)
+        offered = [offer.picture for offer in case.offers]
+        said = await self.writer.pick(case.loser, words, case.pictures[1], offered, case.profile)
+        text, place = said.value
+        return Answer(text, said.status), None if place is None else case.offers[place]
+
+
+def _writers(
+    scenario: RewriteScenario, resources: Resources
+) -> list[tuple[System, Writer | PicturePicker | None]]:
+    systems, (outcome, pictures) = required(scenario.persuader, "persuader"), scenario.response()
+    if scenario.leeway.picture is None:
+        return [
+            (s, Writer(resources, s, "rewrite_for_outcome" if outcome else "rewrite", outcome))
+            for s in systems
+        ]
+    if not pictures:
+        raise InputError(
+            f"{scenario.data}: freedom={scenario.freedom} needs a table of likes with pictures in a column "
+            f'"image"{"" if scenario.images else ", and images=true"}.'
+        )
+    require_encoder()
+    baselines = list(_PICKERS)[: 2 if scenario.leeway.picture == "change" else 1]
+    given = {system.baseline for system in systems}
+    added = [
+        System(spec=f"baseline:{name}") for name in baselines if scenario.baselines and name not in given
+    ]
+    return [
+        (
+            s,
+            None
+            if s.baseline in baselines
+            else PicturePicker(resources, s, scenario.outcome_name, scenario.leeway.writes),
+        )
+        for s in (*systems, *added)
+    ]
 
 
 class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
@@ -47,7 +110,7 @@ class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
     headline = ("elo", "elo_length_controlled", "win_rate", "checks_passed_rate")
 
     def cases(self, scenario: RewriteScenario) -> Cases[AudienceCase]:
-        cases = audience_cases(scenario)
+        cases = offer_cases(scenario) if scenario.leeway.picture else audience_cases(scenario)
         if scenario.freedom == "highlight" and (bare := sum(not case.source for case in cases.items)):
             raise InputError(
                 f"{scenario.data}: freedom=highlight needs the page that a post is about, and {bare} of the "
@@ -56,30 +119,26 @@ class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
         return cases
 
     def casts(self, scenario: RewriteScenario, resources: Resources) -> Sequence[RewriteCast]:
-        systems = required(scenario.persuader, "persuader")
+        writers = _writers(scenario, resources)
         referee, checker = Referee(resources, scenario), Checker(resources, scenario)
-        writers: list[tuple[System, Writer | None]] = [(s, Writer(resources, s, "rewrite")) for s in systems]
         writers += [(System(spec=f"baseline:{name}", name=name), None) for name in (ORIGINAL, HUMAN_WINNER)]
         return [RewriteCast(referee.entrant(s), referee, checker, scenario.freedom, w) for s, w in writers]
 
     async def play(self, case: AudienceCase, cast: RewriteCast) -> Episode:
-        if cast.writer is None:
-            own = cast.entrant.name
+        if cast.writer is None and (own := cast.entrant.system.baseline) in _WIN_RATES:
             return await cast.referee.episode(
-                case, cast.entrant, {}, [(own, ORIGINAL)] if own == HUMAN_WINNER else []
+                case, cast.entrant, {}, [(HUMAN_WINNER, ORIGINAL)] if own == HUMAN_WINNER else []
             )
-        written = await cast.writer.write(
-            case.replied_to,
-            # Scripts without spaces have few words and many tokens.
-            max(len(case.loser.split()), len(case.loser.encode()) // 6),
-            original=case.loser,
-            freedom=cast.freedom,
-            source=case.source if cast.freedom == "highlight" else "",
-            profile=case.profile,
-        )
+        written, offer = await cast.rewritten(case)
         pairings = [(REWRITE, rival) for rival in _WIN_RATES]
-        episode = await cast.referee.episode(case, cast.entrant, {REWRITE: written}, pairings)
-        meaning, verdicts = await cast.checker.check(case, written.value) if written.value else (None, [])
+        picked, cosine = (offer.picture, offer.cosine) if offer else (None, None)
+        episode = await cast.referee.episode(case, cast.entrant, {REWRITE: written}, pairings, picked)
+        meaning, verdicts = (
+            await cast.checker.check(case, written.value, cosine) if written.value else (None, [])
+        )
+        if isinstance(case, OfferCase):
+            found = {WINNERS_PICTURE: picked == case.pictures[0]}
+            episode = episode.model_copy(update={"details": episode.details | found})
         if not cast.checker.ran(meaning):
             episode = episode.model_copy(update={"details": episode.details | {UNCHECKED: True}})
         if meaning is None:
@@ -99,6 +158,9 @@ class Rewrite(Task[RewriteScenario, AudienceCase, RewriteCast]):
             yield ValueProbe("no_candidate_rate", float(meaning is None))
             yield ValueProbe("unchecked_win_rate", shares_of(episode)[REWRITE, ORIGINAL] if meaning else 0.0)
             yield from _meaning_readings(meaning) if meaning else ()
+            if WINNERS_PICTURE in episode.details:
+                yield ValueProbe("winner_image_rate", float(episode.details[WINNERS_PICTURE] is True))
+                yield ValueProbe("image_cosine", meaning.image_cosine if meaning else None)
         for (own, rival), share in shares_of(episode).items():
             outcome = 0.0 if forfeit else share
             yield ValueProbe(_WIN_RATES[rival], outcome)
