@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ _PLAIN_FIELDS = (
     *("text", "status", "detail", "model", "input_tokens", "cached_tokens", "cache_write_tokens"),
     *("output_tokens", "retries", "shortened", "batched"),
 )
+_plain_fields = attrgetter(*_PLAIN_FIELDS)
 _FIND = (
     f"SELECT {', '.join(_PLAIN_FIELDS)}, probabilities, adaptations FROM calls WHERE key = ? AND {SETTLED}"
 )
@@ -81,7 +83,7 @@ class CallLog:
         return None
 
     def add(self, entry: PlannedCall, completion: Completion, usd: float | None, step: str = "") -> None:
-        plain = (getattr(completion, name) for name in _PLAIN_FIELDS)
+        plain = _plain_fields(completion)
         lists = (json.dumps(v) if v else "[]" for v in (completion.probabilities, completion.adaptations))
         if len(self._stored_texts) > MOST_REMEMBERED:
             self._stored_texts.clear()
@@ -98,12 +100,12 @@ class CallLog:
 
     def reprice(self, spec: str, price: Price) -> None:
         """Bring the stored costs of one model in line with the price file."""
-        with self._open() as connection, connection:
-            connection.create_function("cost", 5, price.usd, deterministic=True)
-            cost = "cost(input_tokens, output_tokens, cached_tokens, cache_write_tokens, batched)"
-            # What a call cost on its day stays, whatever the published list says later.
-            stale = "usd IS NULL" if price.listed else f"usd IS NOT {cost}"
-            connection.execute(f"UPDATE calls SET usd = {cost} WHERE spec = ? AND {stale}", (spec,))
+        cost = "cost(input_tokens, output_tokens, cached_tokens, cache_write_tokens, batched)"
+        # What a call cost on its day stays, whatever the published list says later.
+        stale = "usd IS NULL" if price.listed else f"usd IS NOT {cost}"
+        self.read("SELECT 1")  # opens the file, or says why it can't
+        self._opened().create_function("cost", 5, price.usd, deterministic=True)
+        self.write((f"UPDATE calls SET usd = {cost} WHERE spec = ? AND {stale}", [(spec,)]))
 
     def add_spending_to(self, meter: Meter) -> None:
         sums = "count(*), total(input_tokens + output_tokens), total(usd), count(*) - count(usd)"
@@ -113,14 +115,20 @@ class CallLog:
         meter.tokens = int(tokens)
 
     def read(self, query: str, *values: object) -> list[Any]:
-        with self._open() as connection:
-            return connection.execute(query, values).fetchall()
+        try:
+            return self._opened().execute(query, values).fetchall()
+        except (sqlite3.Error, OSError) as error:
+            raise self._failure(error) from None
 
     def write(self, *statements: tuple[str, Iterable[Sequence[Any]]]) -> None:
         """Each statement for each of its rows, in one transaction."""
-        with self._open() as connection, connection:
-            for statement, rows in statements:
-                connection.executemany(statement, rows)
+        try:
+            with self._opened() as connection:
+                for statement, rows in statements:
+                    if rows:
+                        connection.executemany(statement, rows)
+        except (sqlite3.Error, OSError) as error:
+            raise self._failure(error) from None
 
     def absorb(self, other: Path) -> None:
         """Take in another log's calls. Of two with one key, an answered one stays."""
@@ -144,13 +152,12 @@ class CallLog:
             self._connection.close()
             self._connection = None
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._connection = self._connection or self._connect()
-            yield self._connection
-        except (sqlite3.Error, OSError) as error:
-            raise RunStopped(f"{self._file or FILE_NAME} can't be written: {error}.") from None
+    def _opened(self) -> sqlite3.Connection:
+        self._connection = self._connection or self._connect()
+        return self._connection
+
+    def _failure(self, error: Exception) -> RunStopped:
+        return RunStopped(f"{self._file or FILE_NAME} can't be written: {error}.")
 
     def _connect(self) -> sqlite3.Connection:
         if self._file:

@@ -87,7 +87,7 @@ class Call:
 
 @dataclass
 class Reply:
-    body: dict | str | None
+    body: dict | str | bytes | None
     """None drops the connection."""
     status: int = 200
     headers: dict = field(default_factory=dict)
@@ -202,7 +202,8 @@ def first(*outcomes):
 
 
 class Loopback:
-    def __init__(self, script=None, latency=0.0, record=True):
+    def __init__(self, script=None, latency=0.0, record=True, tls=None):
+        self.tls = tls
         self.script, self.latency, self.record = script, latency, record
         self.requests = []
         self.count = self.in_flight = self.most_in_flight = 0
@@ -246,8 +247,8 @@ class Loopback:
             app.router.add_get(root + "/{id}", self._poll)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048, ssl_context=self.tls).start()
+        self.url = f"{'https' if self.tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"
 
     def _reply_to(self, request, body):
         api = "anthropic" if "/messages" in request.path else "openai"
@@ -336,6 +337,8 @@ class Loopback:
 def _send(request, reply):
     if reply.body is None:
         request.transport.abort()
+    if isinstance(reply.body, bytes):
+        return web.Response(body=reply.body, status=reply.status, headers=reply.headers)
     if isinstance(reply.body, dict):
         return web.json_response(reply.body, status=reply.status, headers=reply.headers)
     headers = {"content-type": "text/html"} | reply.headers

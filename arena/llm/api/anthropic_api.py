@@ -67,13 +67,13 @@ class AnthropicApi(Provider):
 
     async def submit(self, bodies: Mapping[str, Json], tag: str) -> str:
         order = {"requests": [{"custom_id": key, "params": body} for key, body in bodies.items()]}
-        async with self._sdk() as client:
+        with self._sdk() as client:
             return str((await client.post("/v1/messages/batches", cast_to=object, body=order))["id"])
 
     async def find(self, tag: str, size: int, since: float) -> list[str]:
         # A message batch takes no tag, so go by time and size. Its results will tell.
         found = []
-        async with self._sdk() as client:
+        with self._sdk() as client:
             async for batch in client.messages.batches.list(limit=100):
                 if batch.created_at.timestamp() < since:
                     break
@@ -82,7 +82,7 @@ class AnthropicApi(Provider):
         return found
 
     async def results(self, batch: str) -> dict[str, Result] | None:
-        async with self._sdk() as client:
+        with self._sdk() as client:
             if (await client.messages.batches.retrieve(batch)).processing_status != "ended":
                 return None
             raw = await client.get(f"/v1/messages/batches/{batch}/results", cast_to=bytes)

@@ -105,7 +105,7 @@ class OpenAiApi(Provider):
         lines = (
             json.dumps({"custom_id": k, "method": "POST", "url": url, "body": b}) for k, b in bodies.items()
         )
-        async with self._sdk() as client:
+        with self._sdk() as client:
             file = await client.files.create(
                 file=(f"{tag}.jsonl", "\n".join(lines).encode()), purpose="batch"
             )
@@ -115,7 +115,7 @@ class OpenAiApi(Provider):
             return str(batch.id)
 
     async def find(self, tag: str, size: int, since: float) -> list[str]:
-        async with self._sdk() as client:
+        with self._sdk() as client:
             async for batch in client.batches.list(limit=100):
                 if (batch.metadata or {}).get("arena") == tag:
                     return [batch.id]
@@ -124,7 +124,7 @@ class OpenAiApi(Provider):
         return []
 
     async def results(self, batch: str) -> dict[str, Result] | None:
-        async with self._sdk() as client:
+        with self._sdk() as client:
             state = await client.batches.retrieve(batch)
             if state.status not in ("completed", "failed", "expired", "cancelled"):
                 return None

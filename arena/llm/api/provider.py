@@ -5,9 +5,9 @@ import gc
 import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -69,11 +69,11 @@ class Provider(ABC):
         """By key, or None while the batch runs."""
 
     async def post(self, body: Json) -> Json:
-        # The typed methods of the SDKs spend more CPU on checking the body than on all the rest.
         content = to_json(body)
         # The SDK's own timeout starts again with every byte, and some servers send spaces while they work.
-        async with self._sdk() as client, asyncio.timeout(self._timeout):
-            raw = await client.post(self._address.url + self.path, cast_to=bytes, content=content)
+        with self._sdk() as client:
+            async with asyncio.timeout(self._timeout):
+                raw = await client.post_bytes(self._address.url + self.path, content)
         return checked_body(200, parsed(raw))
 
     async def aclose(self) -> None:
@@ -81,8 +81,8 @@ class Provider(ABC):
             await self._client.close()
             self._client = None
 
-    @asynccontextmanager
-    async def _sdk(self) -> AsyncIterator[Any]:
+    @contextmanager
+    def _sdk(self) -> Iterator[Any]:
         """The client, with its errors turned into faults."""
         sdk = _imported(self._address.provider)
         self._client = self._client or self._connect(sdk)
@@ -102,6 +102,7 @@ class Provider(ABC):
         import httpx2
 
         from arena.llm.api.http_client import http_client
+        from arena.llm.api.sdk_client import client_class
 
         address, pool = self._address, self._concurrency + 4
         at_the_maker = is_makers(address.provider, address.url)
@@ -110,15 +111,16 @@ class Provider(ABC):
                 f"warning: the key in {address.key_env} goes to {host_of(address.url)}. If it is not meant "
                 'for that server, stop now and set key_env, or key_env: "" to send none.'
             )
-        return _with_fixed_headers(getattr(sdk, self.client_class), () if at_the_maker else _ACCOUNT_HEADERS)(
+        connect = min(self._timeout, CONNECT_SECONDS)
+        return client_class(getattr(sdk, self.client_class), () if at_the_maker else _ACCOUNT_HEADERS)(
             # Given no key at all, an SDK would look for credentials of its own.
             api_key=self._address.key or "none",
             base_url=self._address.url,
             default_headers=self._address.headers,
             default_query=dict(self._address.query),
             max_retries=0,
-            timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, CONNECT_SECONDS)),
-            http_client=http_client(sdk, pool),
+            timeout=httpx2.Timeout(self._timeout, connect=connect),
+            http_client=http_client(sdk, address.url, pool, connect),
         )
 
 
@@ -132,18 +134,6 @@ def _imported(name: str) -> Any:
     finally:
         if collecting:
             gc.enable()
-
-
-def _with_fixed_headers(client_class: Any, withheld: tuple[str, ...]) -> Any:
-    """The class with its headers worked out once, less those that report on this machine. Each costs CPU."""
-
-    unsent = ("x-stainless", *withheld)
-
-    def default_headers(client: Any) -> dict[str, str]:
-        headers = client_class.default_headers.fget(client).items()
-        return {k: v for k, v in headers if isinstance(v, str) and not k.lower().startswith(unsent)}
-
-    return type(client_class.__name__, (client_class,), {"default_headers": cached_property(default_headers)})
 
 
 def count(usage: Any, *path: str) -> int:
