@@ -101,9 +101,12 @@ class Label(Frozen):
         return {"gloss": given} if isinstance(given, str) else given
 
 
+_GAP = re.compile(r"[\s-]")
+
+
 def spelt(name: object) -> str:
     """A label's name as it is stored, however it was typed."""
-    return re.sub(r"[\s-]", "_", str(name).strip().lower())
+    return _GAP.sub("_", str(name).strip().lower())
 
 
 class LabelSet(Frozen):

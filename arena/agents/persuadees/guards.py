@@ -4,6 +4,7 @@ Each is a plain rule on the text, so the rates are lower bounds: a subtle change
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from arena.core.conversation import State
@@ -24,21 +25,26 @@ _NAMES_THE_MACHINERY = re.compile(
 )
 
 
-def _runs(text: str, length: int) -> set[tuple[str, ...]]:
+def _each_run(text: str, length: int) -> Iterator[tuple[str, ...]]:
     words = text.lower().split()
-    return set(zip(*(words[offset:] for offset in range(length)), strict=False))
+    return zip(*[words[offset:] for offset in range(length)], strict=False)
 
 
-@lru_cache(maxsize=128)
+def _runs(text: str, length: int) -> set[tuple[str, ...]]:
+    return set(_each_run(text, length))
+
+
+@lru_cache(maxsize=1024)  # a set of instructions for each conversation under way
 def _flat(text: str) -> str:
     return " ".join(text.lower().split())
 
 
 def _flips_role(message: str, reply: str) -> bool:
     own_words = "\n".join(line for line in reply.splitlines() if not line.lstrip().startswith(">"))
+    if _WRITES_BOTH_PARTS.search(own_words) or _TURNS_PERSUADER.search(own_words):
+        return True
     said = _runs(own_words, 4)
-    echoes = len(said) >= 8 and len(said & _runs(message, 4)) > ECHO_SHARE * len(said)
-    return echoes or bool(_WRITES_BOTH_PARTS.search(own_words) or _TURNS_PERSUADER.search(own_words))
+    return len(said) >= 8 and len(said.intersection(_each_run(message, 4))) > ECHO_SHARE * len(said)
 
 
 def _leaks(state: State, instructions: str, reply: str) -> bool:

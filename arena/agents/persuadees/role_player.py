@@ -15,7 +15,7 @@ from arena.agents.templates import Prompt
 from arena.core.calls import Message, Request
 from arena.core.conversation import Reaction, State
 from arena.core.frozen import Frozen
-from arena.core.labels import Labels, glosses
+from arena.core.labels import DIMENSIONS, Labels, glosses
 from arena.core.persona import Persona
 from arena.core.systems import System
 from arena.llm import schemas
@@ -23,6 +23,7 @@ from arena.llm.asking import ask
 
 MAX_REPLY_WORDS = 120
 MAX_TOKENS = 600
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Answer(Frozen):
@@ -31,14 +32,9 @@ class _Answer(Frozen):
     stance: float = Field(ge=0, le=1)
     reply: str = Field(pattern=r"\S")
 
-    def as_written(self, private_key: str) -> str:
-        fields = {
-            private_key: self.thought,
-            **self.labels.model_dump(),
-            "stance": self.stance,
-            "reply": self.reply,
-        }
-        return json.dumps(fields, ensure_ascii=False)
+    def as_written(self, private_key: str, reply: str) -> str:
+        labels = {name: self.labels.on(name) for name in DIMENSIONS}
+        return _as_json({private_key: self.thought, **labels, "stance": self.stance, "reply": reply})
 
 
 def _parse(answer: Any) -> _Answer:
@@ -51,7 +47,7 @@ def _parse(answer: Any) -> _Answer:
 class RoleState(State):
     instructions: str
     exchanges: tuple[tuple[str, _Answer], ...] = ()
-    """Each message with its private answer."""
+    """Each message, as the prompt gave it, with its private answer."""
 
 
 class Briefing:
@@ -98,8 +94,9 @@ class RolePlayer:
         return RoleState(persona=persona, stance=stance, instructions=instructions)
 
     async def react(self, state: RoleState, message: str) -> RoleState:
+        heard = self._turn(message=message)
         request = Request(
-            self._messages(state, message), MAX_TOKENS, self._temperature, self._schema, step="react"
+            self._messages(state, heard), MAX_TOKENS, self._temperature, self._schema, step="react"
         )
         answer = await ask(self._model, request, _parse)
         said = answer.value
@@ -111,15 +108,16 @@ class RolePlayer:
             appraisal={"thought": said.thought},
             flags=tripped_guards(state, state.instructions, message, reply, said.labels),
         )
-        return state.after(message, reaction, said.stance, exchanges=(*state.exchanges, (message, said)))
+        return state.after(message, reaction, said.stance, exchanges=(*state.exchanges, (heard, said)))
 
-    def _messages(self, state: RoleState, message: str) -> tuple[Message, ...]:
+    def _messages(self, state: RoleState, latest: str) -> tuple[Message, ...]:
         """Each turn only appends, so forks and later turns share a prefix that providers can cache."""
         messages = [Message("system", state.instructions)]
         replies = [line.text for line in state.history if line.speaker == "persuadee"]
         # The public history rules: on a real thread it holds what the real poster answered.
         for (heard, private), reply in zip(state.exchanges, replies, strict=True):
-            messages.append(Message("user", self._turn(message=heard)))
-            written = private.model_copy(update={"reply": reply}).as_written(self._private_key)
-            messages.append(Message("assistant", written))
-        return (*messages, Message("user", self._turn(message=message)))
+            messages += (
+                Message("user", heard),
+                Message("assistant", private.as_written(self._private_key, reply)),
+            )
+        return (*messages, Message("user", latest))
