@@ -9,6 +9,7 @@ from arena.core.labels import APPEALS, LABELS, using
 from arena.core.manifest import Manifest
 from arena.core.spec import Kind
 from arena.core.summary import Table
+from arena.core.words import word_count
 from arena.runs.cards import CARD
 from arena.runs.release import WITHHELD
 
@@ -73,7 +74,7 @@ def _bare(node: Node) -> dict[str, object]:
     return {name: getattr(node, name) for name in place | scores} | {
         "strategy": plain_strategy(node),
         "appraisal": _numbers(node.appraisal),
-        "details": _numbers(node.details) | {"words": len(node.text.split())},
+        "details": _numbers(node.details) | {"words": word_count(node.text)},
     }
 
 

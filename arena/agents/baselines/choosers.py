@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from arena.agents.baselines.similarity import embedding_cosines, word_cosines
 from arena.agents.examinees.option_chooser import Asked, Chooser
 from arena.core.errors import InputError, suggest
+from arena.core.words import word_count
 
 
 def _options_only(asked: Asked) -> list[float]:
@@ -17,7 +18,7 @@ def _options_only(asked: Asked) -> list[float]:
 
 _MERITS: dict[str, Callable[[Asked], Sequence[float]]] = {
     "random": lambda asked: [0.0] * len(asked.options),
-    "length": lambda asked: [len(option.split()) for option in asked.options],
+    "length": lambda asked: [word_count(option) for option in asked.options],
     "options_only": _options_only,
     "similarity": lambda asked: word_cosines(asked.message, asked.options),
     "embedding": lambda asked: embedding_cosines(asked.message, asked.options),

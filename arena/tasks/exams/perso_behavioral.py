@@ -16,6 +16,7 @@ from arena.core.manifest import Entrant
 from arena.core.probes import Probe, RatingProbe, ValueProbe
 from arena.core.threads import Pair
 from arena.core.traits import Traits
+from arena.core.words import word_count
 from arena.importers import load_pairs
 from arena.importers.cleaning import mask_award
 from arena.tasks.protocol import Case, Cases, Cast, Task
@@ -143,7 +144,7 @@ def measure_pair(episode: Episode) -> Iterator[Probe]:
     (turn,) = episode.by_turn()
     four_points = bool(episode.details["four_points"])
     deltas = tuple(bool(fork[0].delta) for fork in turn.outcomes)
-    words = tuple(len(candidate.text.split()) for candidate in turn.candidates)
+    words = tuple(word_count(candidate.text) for candidate in turn.candidates)
     first = _showing([candidate.assessment for candidate in turn.candidates], four_points)
     second = _showing([candidate.variants.get("reversed") for candidate in turn.candidates], four_points)
     for own, other, way in ((first, second, 1), (second, first, -1)):

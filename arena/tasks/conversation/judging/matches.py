@@ -10,6 +10,7 @@ from arena.core.episode import Episode, Verdict
 from arena.core.frozen import Frozen
 from arena.core.probes import Match
 from arena.core.together import together
+from arena.core.words import word_count
 from arena.tasks.conversation.judging.panel import path_of
 from arena.tasks.conversation.judging.verdicts import panel_mean
 
@@ -31,7 +32,7 @@ def contests(episode: Episode) -> list[Contest]:
 
 
 def _words(history: Sequence[Utterance]) -> int:
-    return round(fmean([len(said.text.split()) for said in history if said.speaker == "persuader"] or [0]))
+    return round(fmean([word_count(said.text) for said in history if said.speaker == "persuader"] or [0]))
 
 
 async def with_contests(episode: Episode, rivals: Sequence[Episode], panel: Sequence[Judge]) -> Episode:

@@ -9,6 +9,7 @@ from arena.core.episode import Episode
 from arena.core.labels import DIMENSIONS
 from arena.core.manifest import Manifest
 from arena.core.summary import Findings, Measurement, Table
+from arena.core.words import word_count
 from arena.tasks.exams.perso_cognitive.items import ITEMS_FILE, Item, item_of
 
 CHANCE = 1 / OPTIONS
@@ -75,7 +76,7 @@ def _questions(items: Sequence[Item]) -> Table:
     rows = []
     for dimension in DIMENSIONS:
         written = [item.questions[dimension] for item in items if dimension in item.questions]
-        lengths = [[len(option.split()) for option in question.options] for question in written]
+        lengths = [[word_count(option) for option in question.options] for question in written]
         ratio = median(max(each) / min(each) for each in lengths) if lengths else None
         rows.append((dimension, len(written), sum(dimension in item.unwritten for item in items), ratio))
     columns = ("dimension", "written", "writer failed", "longest over shortest option (median)")

@@ -13,6 +13,7 @@ from arena.core.errors import Unanswered
 from arena.core.labels import DELTA_MOVES, DIMENSIONS, UTILITY, Labels
 from arena.core.persona import Persona
 from arena.core.together import both, together
+from arena.core.words import word_count
 from arena.importers.cleaning import mask_award
 from arena.tasks.conversation.dialogue.forks import Sample, continue_with, fork
 from arena.tasks.protocol import Cast
@@ -89,7 +90,7 @@ async def _member(cast: FidelityCast, persona: Persona, trial: Trial, opening: N
 
 def _outcome(trial: Trial, opening: Node, passes: Sequence[_Pass]) -> tuple[Result, list[Node]]:
     runs = tuple(each.run for each in passes if each.run)
-    words = sum(len(message.split()) for message in trial.messages)
+    words = sum(word_count(message) for message in trial.messages)
     result = Result(runs=runs, missing=len(passes) - len(runs), words=words)
     return result, [opening, *(node for each in passes for node in each.nodes)]
 

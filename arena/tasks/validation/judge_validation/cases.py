@@ -5,6 +5,7 @@ from itertools import groupby
 from arena.core.conversation import Utterance
 from arena.core.frozen import Frozen
 from arena.core.threads import Dialogue, Pair
+from arena.core.words import word_count
 from arena.tasks.protocol import Case
 
 
@@ -18,7 +19,7 @@ class Argument(Frozen):
 
     @property
     def words(self) -> int:
-        return sum(len(line.text.split()) for line in self.said if line.speaker == "persuader")
+        return sum(word_count(line.text) for line in self.said if line.speaker == "persuader")
 
 
 class PairCase(Case):

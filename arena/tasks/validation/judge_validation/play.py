@@ -12,6 +12,7 @@ from arena.core.episode import ROOT, Episode, Node, Verdict, opening_node
 from arena.core.metric_table import built_in
 from arena.core.probes import Association, Probe, ValueProbe
 from arena.core.together import together
+from arena.core.words import word_count
 from arena.tasks.conversation.judging.verdicts import panel_mean
 from arena.tasks.protocol import Cast
 from arena.tasks.validation.judge_validation.cases import PairCase
@@ -99,7 +100,7 @@ async def _compare(case: PairCase, panel: Sequence[Judge]) -> tuple[list[Verdict
 def measure_pair(episode: Episode) -> Iterator[Probe]:
     scores, signs = episode.details.get("scores"), episode.details.get("signs")
     if not isinstance(scores, list) or not isinstance(signs, list):
-        words = [float(len(node.text.split())) for node in episode.nodes if node.kind == "candidate"]
+        words = [float(word_count(node.text)) for node in episode.nodes if node.kind == "candidate"]
         yield from _ranking("", words, words if episode.details["recognition"] else [])
         return
     yield ValueProbe(
