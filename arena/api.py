@@ -1,16 +1,17 @@
 """Running a scenario from start to report, for Python callers and for the command line alike."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena.core.errors import InputError, RunStopped
 from arena.core.manifest import Manifest
 from arena.runner.batch import Unwatched, Watcher
 from arena.runner.exam import exam_plan, make_room, wants_exam
-from arena.runner.execute import execute, execute_shard
+from arena.runner.execute import Results, execute, execute_shard
 from arena.runner.plan import Plan, make_plan
 from arena.runner.settings import load_settings
 from arena.runner.shards import Shard, merge_shards
@@ -18,6 +19,9 @@ from arena.runs.cards import keep_cards
 from arena.runs.episodes import read_manifest
 from arena.runs.folder import Run, load_run, locked, with_exam, with_summary, write_manifest
 from arena.runs.release import is_release
+
+if TYPE_CHECKING:
+    from arena.reporting.early_scores import EarlyScores
 
 
 def run_scenario(scenario: str | Path | None = None, **keys: Any) -> Run:
@@ -42,7 +46,8 @@ def play(plan: Plan, watcher: Watcher) -> str | None:
     try:
         if shard:
             return execute_shard(plan, Shard.parse(shard), watcher)
-        stop = execute(plan, watcher, finish=lambda: _write_results(plan.folder))
+        with closing(_Results(plan.folder)) as results:
+            stop = execute(plan, watcher, results)
         return stop if stop or not examined else _examine(plan, watcher)
     except OSError as error:
         return f"{error.filename or plan.folder}: {error.strerror or error}"
@@ -74,20 +79,42 @@ def rescore(folder: str | Path, metrics: Sequence[str] = (), by: Sequence[str] =
         return with_summary(release, summarize(release).summary)
     with locked(path):
         merge_shards(path)
-        _write_results(path, wanted if metrics or by else None)
+        _Results(path, wanted if metrics or by else None).write()
     return load_run(path)
 
 
-def _write_results(folder: Path, changed: Manifest | None = None) -> None:
-    from arena.analysis.outputs import write_outputs
-    from arena.reporting.page import write_report
+class _Results(Results):
+    """The summary, tables and report of a folder, by its stored manifest or by a changed one."""
 
-    run = load_run(folder)
-    run = replace(run, manifest=changed) if changed else run
-    summary = write_outputs(run)
-    if changed:  # only now, so that a metric that fails is not kept
-        write_manifest(folder, changed)
-    if not run.pending:
-        with suppress(OSError):  # a read-only home folder must not cost the run its results
-            keep_cards(summary.cards)
-    write_report(with_exam(run), folder / "report.html")
+    def __init__(self, folder: Path, changed: Manifest | None = None) -> None:
+        self._folder, self._changed = folder, changed
+
+    @cached_property
+    def _early(self) -> "EarlyScores":
+        from arena.reporting.early_scores import EarlyScores
+
+        return EarlyScores(self._run())
+
+    def _run(self) -> Run:
+        run = load_run(self._folder)
+        return replace(run, manifest=self._changed) if self._changed else run
+
+    def add(self, stored: str) -> None:
+        self._early.add(stored)
+
+    def write(self) -> None:
+        from arena.analysis.outputs import write_outputs
+        from arena.reporting.page import write_report
+
+        run = self._run()
+        summary = write_outputs(run, self._early.scored(run))
+        if self._changed:  # only now, so that a metric that fails is not kept
+            write_manifest(self._folder, self._changed)
+        if not run.pending:
+            with suppress(OSError):  # a read-only home folder must not cost the run its results
+                keep_cards(summary.cards)
+        write_report(with_exam(run), self._folder / "report.html", episodes_of=self._early.shelved)
+
+    def close(self) -> None:
+        if "_early" in vars(self):
+            self._early.close()

@@ -1,21 +1,18 @@
 """A run's scores and tables: written into its folder, or handed to Python."""
 
-import csv
-import io
-import json
+import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
-from arena.analysis.path_tables import ABOUT, Row, episode_row, turn_rows
-from arena.analysis.samples import sample_columns, sample_rows
-from arena.analysis.scoreboard import measured
+from arena.analysis.episode_scores import ScoredEpisode, scored_episodes
+from arena.analysis.path_tables import ABOUT, Row
+from arena.analysis.samples import csv_lines, sample_columns
 from arena.analysis.summarize import summarize
 from arena.core.cells import spreadsheet_safe
-from arena.core.episode import Episode
-from arena.core.probes import Probe
 from arena.core.summary import Cell, Summary
-from arena.runs.atomic import write_atomically
+from arena.runs.atomic import replacing, write_atomically
 from arena.runs.folder import Run, load_run
 
 
@@ -24,17 +21,19 @@ class _Table:
 
     def __init__(self, columns: Sequence[str]) -> None:
         self._columns = dict.fromkeys(columns)
-        self._rows = tempfile.TemporaryFile("w+", encoding="ascii")  # noqa: SIM115
+        self._file, self._batches = tempfile.TemporaryFile(), 0  # noqa: SIM115
 
-    def add(self, rows: Iterable[Row]) -> None:
+    def add(self, rows: list[Row]) -> None:
         for row in rows:
             self._columns |= dict.fromkeys(row)
-            self._rows.write(json.dumps(row) + "\n")
+        pickle.dump(rows, self._file)
+        self._batches += 1
 
     def rows(self) -> Iterator[Row]:
-        with self._rows:
-            self._rows.seek(0)
-            yield from (self._columns | json.loads(line) for line in self._rows)
+        with self._file:
+            self._file.seek(0)
+            for _ in range(self._batches):
+                yield from (self._columns | row for row in pickle.load(self._file))
 
     def columns(self) -> dict[str, list[Cell]]:
         """polars wants one type in a column, so a fact that is a number for some only is text for all."""
@@ -48,14 +47,9 @@ class _Table:
                 ]
         return found
 
-    def csv(self) -> bytes:
-        csv.writer(text := _text()).writerow(map(spreadsheet_safe, self._columns))
-        csv.writer(text).writerows(map(_safe, row.values()) for row in self.rows())
-        return text.buffer.getvalue()
-
-
-def _text() -> "io.TextIOWrapper[io.BytesIO]":
-    return io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace", newline="", write_through=True)
+    def csv(self) -> Iterator[bytes]:
+        yield csv_lines([map(spreadsheet_safe, self._columns)])
+        yield from (csv_lines([map(_safe, row.values())]) for row in self.rows())
 
 
 def _safe(cell: Cell) -> Cell:
@@ -63,28 +57,30 @@ def _safe(cell: Cell) -> Cell:
 
 
 class _PathTables:
-    def __init__(self, by: Sequence[str]) -> None:
-        self._by = by
+    def __init__(self) -> None:
         self.tables = {"turns": _Table((*ABOUT, "turn")), "episodes": _Table(ABOUT)}
 
-    def add(self, episode: Episode, probes: Sequence[Probe]) -> None:
-        self.tables["turns"].add(turn_rows(episode, self._by))
-        self.tables["episodes"].add([episode_row(episode, self._by, probes)])
+    def add(self, scored: ScoredEpisode) -> None:
+        self.tables["turns"].add(scored.turns)
+        self.tables["episodes"].add([scored.row])
 
 
-def write_outputs(run: Run) -> Summary:
+def write_outputs(run: Run, episodes: Iterable[ScoredEpisode] | None = None) -> Summary:
     """Write the tables, the task's own files and, last, summary.json. Each appears whole or not at all."""
-    writer, paths = csv.writer(samples := _text()), _PathTables(run.manifest.by)
-    writer.writerow(sample_columns(run.manifest.label_set))
+    paths = _PathTables()
 
-    def visit(episode: Episode, probes: Sequence[Probe]) -> None:
-        writer.writerows(sample_rows(episode))
-        paths.add(episode, probes)
+    def tabled(samples: BinaryIO) -> Iterator[ScoredEpisode]:
+        samples.write(csv_lines([sample_columns(run.manifest.label_set)]))
+        for scored in scored_episodes(run) if episodes is None else episodes:
+            samples.write(scored.samples)
+            paths.add(scored)
+            yield scored
 
-    results = summarize(run, visit)
-    write_atomically(run.folder / "samples.csv", samples.buffer.getvalue())
+    with replacing(run.folder / "samples.csv") as partial, partial.open("wb") as file:
+        results = summarize(run, tabled(file))
     for name, table in paths.tables.items():
-        write_atomically(run.folder / f"{name}.csv", table.csv())
+        with replacing(run.folder / f"{name}.csv") as partial, partial.open("wb") as file:
+            file.writelines(table.csv())
     for name, content in results.files.items():
         write_atomically(run.folder / name, content)
     write_atomically(run.folder / "summary.json", results.summary.model_dump_json(indent=2) + "\n")
@@ -94,7 +90,7 @@ def write_outputs(run: Run) -> Summary:
 def tables(run: Run | str | Path) -> dict[str, dict[str, list[Cell]]]:
     """A run's "turns" and "episodes", each as columns by name, which a pandas or polars DataFrame takes."""
     stored = run if isinstance(run, Run) else load_run(run)
-    paths = _PathTables(stored.manifest.by)
-    for episode, probes in measured(stored):
-        paths.add(episode, probes)
+    paths = _PathTables()
+    for scored in scored_episodes(stored):
+        paths.add(scored)
     return {name: table.columns() for name, table in paths.tables.items()}

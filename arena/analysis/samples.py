@@ -1,12 +1,15 @@
 """The rows of samples.csv: one for each scoring sample, with what the system said of its candidate."""
 
-from collections.abc import Iterator
+import csv
+import io
+from collections.abc import Iterable, Iterator
 
 from arena.core.cells import spreadsheet_safe
 from arena.core.episode import Episode, Node
 from arena.core.forecast import Forecast
 from arena.core.labels import DIMENSIONS, LabelSet
 from arena.core.summary import Cell
+from arena.core.words import word_count
 from arena.tasks.shared.tree_probes import utility_of
 
 
@@ -18,6 +21,11 @@ def sample_columns(label_set: LabelSet) -> tuple[str, ...]:
         *("node", "status", *DIMENSIONS, "delta", "utility", "stance"),
         *(f"observed_{name}" for name in DIMENSIONS),
     )
+
+
+def csv_lines(rows: Iterable[Iterable[Cell]]) -> bytes:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue().encode(errors="replace")
 
 
 def sample_rows(episode: Episode) -> Iterator[tuple[Cell, ...]]:
@@ -39,7 +47,7 @@ def _assessed(candidate: Node, label_set: LabelSet) -> tuple[Cell, ...]:
     rated = (usable.rating, usable.tiebreak) if usable and usable.rating else (None, None)
     shown = candidate.position, int(candidate.on_path), spreadsheet_safe(candidate.strategy)
     forecast = _probabilities(usable.forecast if usable else None, label_set)
-    return (*shown, len(candidate.text.split()), *rated, said.status if said else None, *forecast)
+    return (*shown, word_count(candidate.text), *rated, said.status if said else None, *forecast)
 
 
 def _probabilities(forecast: Forecast | None, label_set: LabelSet) -> tuple[Cell, ...]:

@@ -34,6 +34,7 @@ from arena.estimates.series import Grid, Series, by_metric
 from arena.runs.folder import Run
 from arena.runs.release import lacks_text
 from arena.scoring.arrays import BoolArray
+from arena.tasks.protocol import AnyTask
 
 Records = Mapping[str, Sequence[Record]]
 """By entrant."""
@@ -170,24 +171,19 @@ class Scoreboard:
         return max(same, key=lambda each: len(each.arm.items() & entrant.arm.items()), default=None)
 
 
-Measured = Iterable[tuple[Episode, Sequence[Probe]]]
+def probes_of(episode: Episode, task: AnyTask, own: Sequence[OwnMetric]) -> list[Probe]:
+    """Those of its task and of the user's own metrics."""
+    probes = list(probes_without_text(task, episode) if lacks_text(episode) else task.measure(episode))
+    if own:
+        _refuse_taken_names(own, probes)
+    return [*probes, *(probe for metric in own for probe in metric.probes(episode))]
 
 
-def measured(run: Run) -> Measured:
-    """Each episode with the probes of its task and of the user's own metrics."""
+def read_records(run: Run) -> Records:
     task, own = run.task, own_metrics(run.manifest.own_metrics)
-    for episode in run.episodes:
-        probes = list(probes_without_text(task, episode) if lacks_text(episode) else task.measure(episode))
-        if own:
-            _refuse_taken_names(own, probes)
-        yield episode, [*probes, *(probe for metric in own for probe in metric.probes(episode))]
-
-
-def read_records(run: Run, episodes: Measured | None = None) -> Records:
-    """Of the run's episodes, or of the given ones."""
     records: defaultdict[str, list[Record]] = defaultdict(list)
-    for episode, probes in measured(run) if episodes is None else episodes:
-        records[episode.system].append(record_of(episode, probes, run.manifest.by))
+    for episode in run.episodes:
+        records[episode.system].append(record_of(episode, probes_of(episode, task, own), run.manifest.by))
     return dict(records)
 
 

@@ -37,7 +37,6 @@ def _cues() -> dict[str, list[tuple[str, str]]]:
 
 
 @lru_cache(maxsize=256)
-@lru_cache(maxsize=64)
 def tags_of(text: str) -> tuple[str, ...]:
     """A longer text needs more cues, or it would have every tag for its length alone."""
     words = _TOKEN.findall(text.lower().replace("’", "'"))

@@ -1,22 +1,22 @@
 """From a stored run to its summary. One scorer serves every task, through the probes that it emits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from arena.analysis import measurements
 from arena.analysis.cautions import cautions
 from arena.analysis.cross_play import cross_play
+from arena.analysis.episode_scores import ScoredEpisode, scored_episodes
 from arena.analysis.experiments import experiment_tables
-from arena.analysis.scoreboard import Measured, measured, read_records, scoreboard_of
+from arena.analysis.records import Record
+from arena.analysis.scoreboard import Records, scoreboard_of
 from arena.analysis.splits import splits
 from arena.analysis.strategy_effects import StrategyEffects
 from arena.analysis.tables import dimension_overlap, overlap_tables, standard_tables
-from arena.analysis.transitions import Transition, transition_tables, transitions
+from arena.analysis.transitions import Transition, transition_tables
 from arena.analysis.verdicts import verdicts
 from arena.analysis.without_text import completed
-from arena.core.episode import Episode
-from arena.core.probes import Probe
 from arena.core.summary import Findings, Measurement, Summary
 from arena.runs.folder import Run
 from arena.runs.release import is_release, lacks_text
@@ -29,11 +29,11 @@ class Results:
     """Text files from the task's findings, by name."""
 
 
-def summarize(run: Run, visit: Callable[[Episode, Sequence[Probe]], None] | None = None) -> Results:
-    """Score a run, with no model call. ``visit`` is shown each episode as it is read from disk."""
-    moves: Counter[Transition] = Counter()
+def summarize(run: Run, episodes: Iterable[ScoredEpisode] | None = None) -> Results:
+    """Score a run, with no model call. ``episodes`` are the run's, in its order, if the caller has them."""
     strategies = StrategyEffects(run.manifest.by)
-    board = scoreboard_of(run, read_records(run, _walk(run, moves, strategies, visit)))
+    records, moves = _gathered(run, scored_episodes(run) if episodes is None else episodes, strategies)
+    board = scoreboard_of(run, records)
     answers, leads = verdicts(board)
     metrics = _keyed(measurements.overall(board)) | _keyed(leads)
     bare = is_release(run.folder) and any(map(lacks_text, run.episodes))
@@ -67,24 +67,21 @@ def summarize(run: Run, visit: Callable[[Episode, Sequence[Probe]], None] | None
     return Results(completed(summary, run.summary) if bare else summary, findings.files)
 
 
-def _walk(
-    run: Run,
-    moves: Counter[Transition],
-    strategies: StrategyEffects,
-    visit: Callable[[Episode, Sequence[Probe]], None] | None,
-) -> Measured:
+def _gathered(
+    run: Run, episodes: Iterable[ScoredEpisode], strategies: StrategyEffects
+) -> tuple[Records, Counter[Transition]]:
+    records: dict[str, list[Record]] = {}
+    moves: Counter[Transition] = Counter()
     counted: set[str] = set()
-    on_policy, conversation = run.task.traits.on_policy, run.task.traits.conversation
-    for episode, probes in measured(run):
+    on_policy = run.task.traits.on_policy
+    for scored in episodes:
+        records.setdefault(scored.system, []).append(scored.record)
         # Off the live track every system meets the same forks, which count once.
-        if on_policy or episode.case not in counted:
-            counted.add(episode.case)
-            moves.update(transitions(episode))
-            if conversation:
-                strategies.add(episode)
-        if visit:
-            visit(episode, probes)
-        yield episode, probes
+        if on_policy or scored.record.case not in counted:
+            counted.add(scored.record.case)
+            moves.update(scored.moves)
+            strategies.add(scored.contrasts)
+    return records, moves
 
 
 def _keyed(found: Iterable[Measurement]) -> dict[tuple[str, str], Measurement]:

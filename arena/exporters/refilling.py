@@ -8,9 +8,10 @@ from typing import Any
 
 from arena.core.episode import Episode, Node
 from arena.core.errors import InputError
+from arena.core.words import word_count
 from arena.exporters.reproducing import settings_of
 from arena.runner.batch import Unwatched
-from arena.runner.execute import execute
+from arena.runner.execute import Results, execute
 from arena.runner.plan import make_plan
 from arena.runner.settings import load_settings
 from arena.runs.atomic import write_atomically
@@ -66,14 +67,16 @@ def _replayed(release: Run, data: str, folder: Path) -> Run:
             f"{data} is not the data of this release: {len(lacking)} of its {len(cases)} cases, "
             f'such as "{lacking[0]}", are missing or have other text.'
         )
-    if stop := execute(plan, Unwatched(), lambda: None):
+    if stop := execute(plan, Unwatched(), Results()):
         raise InputError(f"{release.folder} could not be filled in: {stop}")
     return load_run(folder)
 
 
 def _fits(bare: Episode, source: Episode) -> bool:
-    found = {node.id: (len(node.text.split()), node.delta) for node in source.nodes}
-    return all(found.get(node.id) == (node.details["words"], node.delta) for node in bare.nodes)
+    """A release of format 1 counted the words of every script by its spaces."""
+    counts = (word_count, lambda text: len(text.split()))
+    found = {(node.id, count(node.text), node.delta) for node in source.nodes for count in counts}
+    return all((node.id, node.details["words"], node.delta) in found for node in bare.nodes)
 
 
 def _with_text(bare: Episode, source: Episode) -> Episode:

@@ -3,7 +3,7 @@
 import base64
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean
@@ -23,6 +23,7 @@ from arena.tasks.shared.tree_probes import scores_of, utility_of
 MOST_EPISODES = 1000
 CHUNK = 25
 TITLE_LETTERS = 140
+_LAST_BLOCK = zlib.compress(b"", wbits=-zlib.MAX_WBITS)
 _FAILED = [status for status in get_args(Status) if status not in ANSWERED]
 # Digits that are never shown would be half of the page. Within a text a quote follows a backslash: no match.
 _SPARE_DIGITS = re.compile(r'(":(?<=[a-z]":)0\.\d{6})\d+(?=[,}])')
@@ -46,30 +47,52 @@ class Shelf:
         return any(entry[key] is not None for entry in self.index)
 
 
-def shelve(runs: Sequence[Run], most: int) -> Shelf:
+class ShelvedEpisode(NamedTuple):
+    entry: dict[str, object]
+    real_text: bool
+    packed: bytes
+    """Its JSON as deflate blocks, which can stand between any others."""
+
+
+def shelved(episode: Episode, traits: Traits, stored: str | None = None) -> ShelvedEpisode:
+    """``stored`` is the episode's JSON, if the caller has it."""
+    line = "".join(_SPARE_DIGITS.split(stored or episode.model_dump_json(exclude_defaults=True)))
+    deflate = zlib.compressobj(3, wbits=-zlib.MAX_WBITS)
+    packed = deflate.compress(f"{line}\n".encode()) + deflate.flush(zlib.Z_SYNC_FLUSH)
+    return ShelvedEpisode(_entry(episode, traits), episode.post.origin == "data", packed)
+
+
+def shelved_episodes(run: Run) -> Iterator[ShelvedEpisode]:
+    traits = run.task.traits
+    return (shelved(episode, traits) for episode in run.episodes)
+
+
+Shelving = Callable[[Run], Iterator[ShelvedEpisode]]
+
+
+def shelve(runs: Sequence[Run], most: int, episodes_of: Shelving = shelved_episodes) -> Shelf:
     """Up to ``most`` episodes of all the runs together, without reading the others."""
     shelf = Shelf(total=sum(len(run.episodes) for run in runs))
-    chosen = _chosen(runs, most)
+    chosen = _chosen(runs, most, episodes_of)
     while batch := list(islice(chosen, CHUNK)):
-        shelf.index += [_entry(*each) for each in batch]
-        shelf.real_text |= any(episode.post.origin == "data" for _, episode, _ in batch)
-        lines = "\n".join(episode.model_dump_json(exclude_defaults=True) for _, episode, _ in batch)
-        shorter = "".join(_SPARE_DIGITS.split(lines))
-        shelf.chunks.append(base64.b64encode(zlib.compress(shorter.encode(), 3)).decode())
+        shelf.index += [{"run": run} | each.entry for run, each in batch]
+        shelf.real_text |= any(each.real_text for _, each in batch)
+        stream = b"".join(each.packed for _, each in batch) + _LAST_BLOCK
+        shelf.chunks.append(base64.b64encode(stream).decode())
     return shelf
 
 
-def _chosen(runs: Sequence[Run], most: int) -> Iterator[tuple[int, Episode, Traits]]:
+def _chosen(runs: Sequence[Run], most: int, episodes_of: Shelving) -> Iterator[tuple[int, ShelvedEpisode]]:
     """The first cases in playing order, which no outcome decides. Runs share the room evenly."""
     shares: dict[int, int] = {}
     for done, place in enumerate(sorted(range(len(runs)), key=lambda i: len(runs[i].episodes))):
         shares[place] = min(len(runs[place].episodes), (most - sum(shares.values())) // (len(runs) - done))
     for place, run in enumerate(runs):
-        for episode in islice(run.episodes, shares[place]):
-            yield place + 1, episode, run.task.traits
+        for episode in islice(episodes_of(run), shares[place]):
+            yield place + 1, episode
 
 
-def _entry(run: int, episode: Episode, traits: Traits) -> dict[str, object]:
+def _entry(episode: Episode, traits: Traits) -> dict[str, object]:
     """None marks what does not apply to the episode."""
     turns, live = episode.by_turn(), traits.on_policy
     better = [mark for turn in turns for mark in passed_over(turn, live)]
@@ -80,7 +103,6 @@ def _entry(run: int, episode: Episode, traits: Traits) -> dict[str, object]:
     outcomes = path if traits.conversation and not traits.real_outcomes else episode.nodes
     deltas = [node.delta for node in outcomes if node.delta is not None]
     return {
-        "run": run,
         "live": live,
         "real": traits.real_outcomes and not traits.simulated_persuadee,
         "writer": None if live else episode.details.get("generator"),

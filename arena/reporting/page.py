@@ -14,7 +14,7 @@ from arena.reporting import wording
 from arena.reporting.answers import first_row
 from arena.reporting.contents import contents
 from arena.reporting.drawing import swatch
-from arena.reporting.explorer import CHUNK, MOST_EPISODES, shelve
+from arena.reporting.explorer import CHUNK, MOST_EPISODES, Shelving, shelve, shelved_episodes
 from arena.reporting.label_looks import for_explorer
 from arena.reporting.layout import draw
 from arena.reporting.palette import COLOURS
@@ -41,9 +41,11 @@ _SCRIPTS = (
 )
 
 
-def write_report(runs: Sequence[Run], path: Path, episodes: int = MOST_EPISODES) -> None:
+def write_report(
+    runs: Sequence[Run], path: Path, episodes: int = MOST_EPISODES, episodes_of: Shelving = shelved_episodes
+) -> None:
     """Write the page of one or more scored runs. Its explorer holds at most ``episodes`` of them."""
-    groups, shelf = contents(runs), shelve(runs, episodes)
+    groups, shelf = contents(runs), shelve(runs, episodes, episodes_of)
     script = f'"use strict";\n(() => {{\n{_static(_SCRIPTS)}}})();'
     page = _template().render(
         groups=groups,

@@ -1,14 +1,14 @@
 """Carrying out a plan in its folder: in this process, as one shard, or on a cluster."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
+from arena.core.episode import Episode
 from arena.core.errors import InputError
 from arena.llm.registry import ModelRegistry
-from arena.runner.batch import Unwatched, Watcher, play_jobs
+from arena.runner.batch import Unwatched, Watcher, play_jobs, store_episode
 from arena.runner.cluster import LOCK_SECONDS, check_cluster, play_on_cluster
 from arena.runner.event_loop import run_to_end
-from arena.runner.plan import Plan
+from arena.runner.plan import Job, Plan
 from arena.runner.record import Record, logged_spending
 from arena.runner.resume import begin_sitting, keep
 from arena.runner.shards import Shard, mend, merge_shards, other_divisions, play_shard, resting, shard_folders
@@ -57,8 +57,22 @@ def execute_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:
             return "interrupted"
 
 
-def execute(plan: Plan, watcher: Watcher, finish: Callable[[], None]) -> str | None:
-    """Play what is unfinished, then call ``finish`` under the lock. Returns why any episode is pending."""
+class Results:
+    """Whoever turns a run's episodes into its results, under the folder's lock. This one makes none."""
+
+    def add(self, stored: str) -> None:
+        """The JSON of an episode that this process has just played."""
+
+    def write(self) -> None:
+        return
+
+
+def execute(plan: Plan, watcher: Watcher, results: Results) -> str | None:
+    """Play what is unfinished, then write the results. Returns why any episode is pending."""
+
+    def keep_episode(job: Job, episode: Episode) -> None:
+        results.add(store_episode(job, episode))
+
     scenario = plan.settings.scenario
     _check(plan)
     with locked(plan.folder):
@@ -71,12 +85,12 @@ def execute(plan: Plan, watcher: Watcher, finish: Callable[[], None]) -> str | N
                 stop = run_to_end(play_on_cluster(plan, scenario.cluster, record.earlier, watcher))
             else:
                 registry = ModelRegistry(scenario, plan.folder, record.earlier)
-                stop = run_to_end(play_jobs(plan, jobs, registry, watcher))
+                stop = run_to_end(play_jobs(plan, jobs, registry, watcher, keep_episode))
         except KeyboardInterrupt:
             stop = "interrupted"
         merge_shards(plan.folder, LOCK_SECONDS)
         _end_sitting(plan, record)
-        finish()
+        results.write()
     return stop
 
 

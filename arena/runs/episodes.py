@@ -114,5 +114,9 @@ class StoredEpisodes(Sequence[Episode]):
                 Episode, folder / name, fix if line_at is None else "Get the release again.", line_at
             )
 
+    def files(self) -> list[Path]:
+        """Of each episode. In a release they all share one."""
+        return [folder / name for folder, name, _ in self._places]
+
     def __iter__(self) -> Iterator[Episode]:
         return (self[index] for index in range(len(self)))

@@ -6,9 +6,13 @@ import pytest
 
 from arena import compare, score
 from arena.analysis.outputs import write_outputs
+from arena.analysis.path_tables import turn_rows
+from arena.analysis.samples import sample_columns, sample_rows
 from arena.analysis.transitions import transition_graph
 from arena.core.episode import Episode, Node
 from arena.core.forecast import Assessment
+from arena.core.threads import Post
+from arena.exporters.withholding import without_text
 from arena.runs.episodes import entrant_folder, episode_file
 from arena.runs.folder import load_run, write_manifest
 from tests.support.probed_runs import entrant, probed_run, rows_of
@@ -133,3 +137,12 @@ def test_a_folder_that_is_no_run_is_one_line_of_error(module, tmp_path, monkeypa
     assert command(module, monkeypatch, f"run={tmp_path / 'typo'}") == 2
     assert "is not a run folder" in capsys.readouterr().err
     assert not (tmp_path / "typo").exists()
+
+
+def test_every_table_and_a_release_count_the_words_of_an_unspaced_script_alike():
+    said = candidate("s/c0", Assessment(rating=4), text="城市应该禁止汽车进入", on_path=True)
+    nodes = (NODES[0], said, reply("s/c0/f0", "hold", sample=0), reply("s/c0/s", "hold", on_path=True))
+    episode = Episode(system="a", case="p", post=Post(id="p", title=""), nodes=nodes)
+    ((sample,), (turn,)) = sample_rows(episode), turn_rows(episode, ())
+    in_samples = sample[sample_columns(episode.label_set).index("words")]
+    assert in_samples == turn["words"] == without_text(episode).nodes[1].details["words"] == 5

@@ -26,7 +26,8 @@ def page_of(runs, folder, **keys):
 
 def episodes_in(page):
     chunks = re.findall(r'id="chunk-\d+">([^<]*)<', page)
-    lines = [line for chunk in chunks for line in zlib.decompress(base64.b64decode(chunk)).split(b"\n")]
+    inflated = (zlib.decompress(base64.b64decode(chunk), -zlib.MAX_WBITS) for chunk in chunks)
+    lines = [line for chunk in inflated for line in chunk.splitlines()]
     return outlines(Episode.model_validate_json(line) for line in lines)
 
 

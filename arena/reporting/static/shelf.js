@@ -6,7 +6,7 @@ async function inflate(number) {
   const packed = atob(byId(`chunk-${number}`).textContent);
   const bytes = new Uint8Array(packed.length);
   for (let place = 0; place < packed.length; place++) bytes[place] = packed.charCodeAt(place);
-  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate-raw"));
   return (await new Response(stream).text()).split("\n");
 }
 
