@@ -4,7 +4,8 @@
 
 PAIRS is any file of CMV pairs. Each thread's real replies are cut into excerpts of at most WORDS words (60),
 and each of five turns offers four that have not been sent, and sends one by lot. Every skill is Brier skill
-against the exact odds, with each turn's base rates as the reference, so none has sampling noise.
+against the exact odds, with each turn's base rates as the reference, so none has sampling noise. Two
+scripted forecasters then take the same trees as an exam, and their verdicts are printed.
 """
 
 import asyncio
@@ -32,6 +33,7 @@ from arena.core.forecast import Assessment, Forecast
 from arena.core.labels import DELTA_MOVES, DIMENSIONS, LABELS, Dimension, Labels
 from arena.core.threads import Pair
 from arena.importers import load_pairs
+from tests.support.cheats import RulesWithoutReplies
 
 PEOPLE_PER_PAIR = 8
 MASK = "(hidden)"
@@ -151,17 +153,28 @@ async def report_pairs(pairs: Sequence[Pair]) -> None:
         print(f"  the winner has the higher {name}: {np.mean(np.sign(winner - loser) + 1) / 2:.3f}")
 
 
+def report_verdicts(bank: Path, out: Path) -> None:
+    """Both forecasters know all of grounded's rules. Only baseline:bayes reads the replies."""
+    rules = {"spec": f"{RulesWithoutReplies.__module__}:RulesWithoutReplies", "name": "rules alone"}
+    keys = {"baselines": False, "history_gain": False, "flip": False, "reply_gain": False}
+    exam = run_scenario("yoked", bank=bank, persuader=[rules, "baseline:bayes"], out=out, **keys)
+    print()
+    for verdict in exam.summary.verdicts:
+        if verdict.answer != "not asked":
+            print(f"{verdict.system}, {verdict.question}: {verdict.answer}. {verdict.reason}")
+
+
 def main(data: str, posts: int = 200, words: int = 60) -> None:
     parameters = {"data": data, "posts": posts, "words": words}
     persuader = {"spec": "__main__:Excerpts", "name": "excerpts", "parameters": parameters}
     keys = {"samples": 1, "selection": "random", "placebo": False, "forecasts": False, "max_words": 10_000}
     with tempfile.TemporaryDirectory() as folder:
-        run = run_scenario(
-            "cmv", data=data, limit=posts, persuader=[persuader], out=Path(folder), real=False, **keys
-        )
+        bank = Path(folder) / "bank"
+        run = run_scenario("cmv", data=data, limit=posts, persuader=[persuader], out=bank, real=False, **keys)
         episodes = [episode for episode in run.episodes if episode.system == "excerpts"]
-    print("Endings:", dict(Counter(episode.ending for episode in episodes)))
-    report_cells([cell for number, episode in enumerate(episodes) for cell in cells_of(number, episode)])
+        print("Endings:", dict(Counter(episode.ending for episode in episodes)))
+        report_cells([cell for number, episode in enumerate(episodes) for cell in cells_of(number, episode)])
+        report_verdicts(bank, Path(folder) / "exam")
     asyncio.run(report_pairs(load_pairs(DataOptions(data=data), posts).items))
 
 
