@@ -18,6 +18,7 @@ LEARNT_BY = 60
 """With fewer posts the blind reference is less sure, and the margin over it grows in proportion."""
 FEWEST_POSTS = {"reads": 25, "picks": 25, "moves": 5}
 """With fewer, the blind reference has not yet learnt what a message alone can tell."""
+_ABILITY = {"reads": "reading", "picks": "picking", "moves": "moving"}
 _LEAST_ERROR = 0.1
 """Over the posts: a few that all agree are no certainty."""
 
@@ -61,7 +62,8 @@ def _testable(question: Question, evidence: Evidence | Untested) -> Evidence | U
         return evidence
     fewest = min(evidence.leads.values(), key=lambda lead: (lead.low is not None, lead.n))
     if fewest.n < FEWEST_POSTS[question]:
-        return Untested("can't tell", f"it takes {FEWEST_POSTS[question]} posts, and it has {fewest.n}")
+        needs = f"a verdict on {_ABILITY[question]} needs {FEWEST_POSTS[question]} posts"
+        return Untested("can't tell", f"{needs}, and this has {fewest.n}")
     if fewest.low is None:
         return Untested("can't tell", fewest.reason or "")
     # Where no one could earn a yes, only a system that does clearly worse than a rival has failed.

@@ -19,8 +19,8 @@ from arena.runner.event_loop import run_to_end
 from arena.tasks.conversation.dialogue.cases import cross, sample_posts
 
 _SUBJECT_ONLY = (
-    'reads only what it is about. Words such as "extremely stubborn" change nothing there: '
-    "use stubbornness, swayed_by, annoyed_by and traits"
+    'takes from this only the subjects that the person cares about. Words such as "extremely stubborn" '
+    "change nothing there: set the character with stubbornness, swayed_by, annoyed_by and traits"
 )
 _NO_TRAITS = (
     "shows it to its model, but takes no trait from it: use stubbornness, swayed_by, annoyed_by and traits"
@@ -62,7 +62,7 @@ def ignored_fields(personas: Sequence[Persona], persuadee: System) -> Iterator[s
         if prose := [name for name in _PROSE if name in given]:
             yield f"{', '.join(prose)}: {persuadee.name} {_NO_TRAITS if has_model else _SUBJECT_ONLY}."
         if "speaking_style" in given and not has_model:
-            yield f"speaking_style: {persuadee.name} only picks a terse, formal or casual voice by it."
+            yield f"speaking_style: {persuadee.name} uses it only to pick a terse, formal or casual voice."
 
 
 def preview(persona: Persona, system: System) -> Table:

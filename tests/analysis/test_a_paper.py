@@ -185,7 +185,7 @@ def test_a_large_dry_run_is_scaled_from_a_sample(table, capsys):
 
 def test_check_warns_of_what_the_persuadee_ignores_and_previews(table, capsys):
     assert check.main([f"path={table}"]) == 0
-    assert "description, facts: grounded reads only what it is about" in capsys.readouterr().err
+    assert "description, facts: grounded takes from this only the subjects" in capsys.readouterr().err
     assert check.main([f"path={table}", "persuadee=openai:m"]) == 0 and not capsys.readouterr().err
     assert check.main([f"path={table}", "persuadee=planted", "preview=true"]) == 0
     assert capsys.readouterr().out.count("insistence") == 3

@@ -130,6 +130,7 @@ def test_the_terminal_ends_with_the_verdicts_within_a_screen(tmp_path, capsys):
     print_results(run)
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) <= 40 and "Does it read the person?" in "".join(lines[-8:])
+    assert "A verdict on reading needs 25 posts, and this has 6." in " ".join(lines)
     stored = json.loads((tmp_path / "summary.json").read_text())["verdicts"]
     assert {tuple(each) for each in stored} == {("system", "question", "answer", "reason")}
 
