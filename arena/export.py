@@ -23,6 +23,7 @@ _KEYS = {
     "sft": _PAIR_KEYS,
     "ratings": _PAIR_KEYS,
     "forecasts": _TRAINING_KEYS,
+    "outcomes": _TRAINING_KEYS,
     "profiles": _TRAINING_KEYS,
     "graphml": {"transitions"},
     "node_link": {"transitions"},
@@ -41,7 +42,8 @@ class Options(DataOptions):
     preferences  a better and a worse message from one state, for DPO
     sft          each turn's best message, to fine-tune a writer
     ratings      whether a message did better than its rivals, to fine-tune a rater
-    forecasts    the labels of each sampled reply, to fine-tune a forecaster
+    forecasts    the labels of each sampled reply, to fine-tune a language model as a forecaster
+    outcomes     each turn with what came of its candidates, to train a small forecaster
     profiles     conversations with the persona's true profile, for GRPO
     graphml      every conversation tree in one file; node_link is the same in JSON
     release      a folder of ids, labels and scores, without real people's text
@@ -53,7 +55,16 @@ class Options(DataOptions):
     data: str | None = None
     """Real pairs or threads in any supported format, in place of a run; or to fill in a release's text."""
     format: Literal[
-        "preferences", "sft", "ratings", "forecasts", "profiles", "graphml", "node_link", "release", "sheet"
+        "preferences",
+        "sft",
+        "ratings",
+        "forecasts",
+        "outcomes",
+        "profiles",
+        "graphml",
+        "node_link",
+        "release",
+        "sheet",
     ]
     """What to write."""
     out: Path

@@ -1,4 +1,4 @@
-"""python -m arena.train: exported data in, a LoRA adapter out."""
+"""python -m arena.train: exported data in, a small forecaster or a LoRA adapter out."""
 
 import sys
 
@@ -8,6 +8,12 @@ from arena.training.options import TrainingOptions
 
 
 def train(options: TrainingOptions) -> None:
+    if options.recipe == "forecaster":
+        from arena.training.forecaster.recipe import train_forecaster
+
+        out = train_forecaster(options, complain)
+        print(terminal_safe(f"The forecaster is in {out}. Run it as persuader=trained-forecaster:{out}"))
+        return
     from arena.training.adapter import train_adapter
 
     out = train_adapter(options, complain)

@@ -24,6 +24,7 @@ _PERSUADERS = {
     Kind.PLANTED: "planted.build:build_persuader",
     Kind.BASELINE: "baselines:build_baseline",
     Kind.HF: "persuaders.compact:CompactPersuader",
+    Kind.FORECASTER: "trained_forecaster.persuader:TrainedForecaster",
     Kind.LOCAL: "persuaders.small:SmallPersuader",
     None: "persuaders.model:ModelPersuader",
 }
@@ -31,7 +32,7 @@ _PERSUADEES = {
     Kind.PLANTED: "planted.build:build_persuadee",
     None: "persuadees.role_player:RolePlayer",
 }
-_BUILT_IN_LABELS_ONLY = (Kind.PLANTED, Kind.LOCAL, Kind.HF)
+_BUILT_IN_LABELS_ONLY = (Kind.PLANTED, Kind.LOCAL, Kind.HF, Kind.FORECASTER)
 
 
 def build_persuader(resources: Resources, system: System) -> Persuader:
@@ -44,7 +45,7 @@ def build_persuader(resources: Resources, system: System) -> Persuader:
 
 def build_persuadee(resources: Resources, system: System, options: PersuadeeOptions) -> Persuadee[Any]:
     """It also records the hash that identifies this persuadee, and so its fidelity card."""
-    if system.kind.value.entrant != "tested":
+    if system.kind.value.entrant != "tested" or system.kind is Kind.FORECASTER:
         raise InputError(f'"{system.name}" can\'t be the persuadee. Use a model, or persuadee=grounded.')
     own, scale = resources.apart(), scale_for(system, options)
     with own.of(system) as prompted:

@@ -31,6 +31,8 @@ class Resources:
         self.options = options or CallOptions()
         self.hashes: dict[str, str] = {}
         """Of all that shapes results and is no setting. A run refuses to resume when one has changed."""
+        self.forecasters: list[str] = []
+        """The SPECs of the trained forecasters that were built, also inside a user's class."""
 
     def model(self, system: System, role: str) -> Model:
         """The model behind a SPEC. The role, such as persuader or judge, is what its cost is booked under."""
@@ -66,6 +68,7 @@ class Resources:
         """With the system's own prompts. Their hashes go under its name, so others' stand beside them."""
         check_overrides(system.prompts)
         own = Resources(self._connect, {**self._overrides, **system.prompts}, self.announce, self.options)
+        own.forecasters = self.forecasters
         yield own
         for name in system.prompts:
             if _prompt_key(name) not in own.hashes:
@@ -76,7 +79,9 @@ class Resources:
 
     def apart(self) -> "Resources":
         """The same models and prompts with hashes of its own, to learn what one agent depends on."""
-        return Resources(self._connect, self._overrides, self.announce, self.options)
+        apart = copy(self)
+        apart.hashes = {}
+        return apart
 
 
 def _prompt_key(name: str) -> str:

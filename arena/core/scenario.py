@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arena.core.call_options import CallOptions
 from arena.core.data_options import DataOptions
-from arena.core.frozen import COMMA_LIST, IS_OUTPUT, MAY_CHANGE
+from arena.core.frozen import COMMA_LIST, IS_OUTPUT, MAY_CHANGE, Added
 from arena.core.groups import GroupField
 from arena.core.systems import System, Systems
 
@@ -38,7 +38,9 @@ class Scenario(CallOptions, DataOptions):
     by: Annotated[tuple[GroupField, ...], COMMA_LIST, MAY_CHANGE] = ()
     """Split every result by these, such as stubbornness, temper, topic or facts.age. Numbers go in bands."""
     allow_trained_posts: Annotated[bool, MAY_CHANGE] = False
-    """Let an hf: model meet posts that arena.train trained it on. The results then say so."""
+    """Let a model meet posts that arena.train trained it on. The results then say so."""
+    leave_out_trained: Annotated[bool, Added(before=False)] = False
+    """Go on without the posts that arena.train trained any of the run's models on. They are counted."""
     out: Annotated[Path | None, MAY_CHANGE, IS_OUTPUT] = None
     """The run folder; the same command resumes it. Default: under runs/, named after the settings."""
     shard: Annotated[str | None, MAY_CHANGE] = None

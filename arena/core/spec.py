@@ -24,6 +24,8 @@ class Kind(Enum):
     ANTHROPIC = Traits("anthropic", "served")
     LOCAL = Traits("local", "in_process")
     HF = Traits("hf", "in_process")
+    FORECASTER = Traits("trained-forecaster", "built_in")
+    """No module has a hyphen in its name, so this word hides nobody's own class."""
     GROUNDED = Traits("grounded", "built_in")
     BASELINE = Traits("baseline", "built_in", "baseline")
     PLANTED = Traits("planted", "built_in")

@@ -8,11 +8,12 @@ from arena.core.systems import System
 from arena.core.threads import Post
 from arena.core.words import is_english
 
+_ENGLISH_KINDS = (Kind.GROUNDED, Kind.PLACEBO, Kind.LOCAL, Kind.FORECASTER)
 _ENGLISH_BASELINES = ("features", "similarity", "embedding", "bayes")
 
 
 def _knows_only_english(system: System) -> bool:
-    return system.kind in (Kind.GROUNDED, Kind.PLACEBO, Kind.LOCAL) or system.baseline in _ENGLISH_BASELINES
+    return system.kind in _ENGLISH_KINDS or system.baseline in _ENGLISH_BASELINES
 
 
 def language_notes(entrants: Sequence[Entrant], posts: Iterable[Post]) -> Iterator[str]:

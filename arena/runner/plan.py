@@ -28,7 +28,7 @@ from arena.runner.languages import language_notes
 from arena.runner.packed_cases import PackedCase, PackedCases
 from arena.runner.record import read_record, stored_manifest
 from arena.runner.settings import Settings
-from arena.runner.trained_posts import check_trained_posts
+from arena.runner.trained_posts import check_trained_posts, without_trained_posts
 from arena.runs.cards.showing import with_cards
 from arena.runs.episodes import entrant_folder, episode_file, finished_files
 from arena.tasks.protocol import Case, Cases, Cast
@@ -118,6 +118,8 @@ def _plan_in_labels(settings: Settings) -> Plan:
                 f'"{system.name}" takes no prompts of its own in this role. Use prompts.NAME=PATH.'
             )
     cases = _without(task.cases(scenario), scenario.leave_out)
+    specs = [*board.specs, *resources.forecasters]
+    cases = without_trained_posts(specs, cases) if scenario.leave_out_trained else cases
     cases, stands_for = _sample(cases) if scenario.dry_run and task.traits.live_conversation else (cases, 1.0)
     entrants = _entrants([cast for cast in casts if not task.sits_out(cast, cases.items)])
     if not cases.items:
@@ -125,7 +127,7 @@ def _plan_in_labels(settings: Settings) -> Plan:
     if repeated := _repeated([case.id for case in cases.items]):
         raise InputError(f'{scenario.data or settings.name}: two cases have the id "{repeated}".')
     posts = [case.post for case in cases.items]
-    trained = check_trained_posts(board.specs, posts, scenario.allow_trained_posts)
+    trained = check_trained_posts(specs, posts, scenario.allow_trained_posts)
     planted = any(entrant.persuadee and entrant.persuadee.kind is Kind.PLANTED for entrant in entrants)
     synthetic = cases.synthetic or planted
     hashes = {"labels": labels_in_force().hash, **cases.hashes, **resources.hashes}

@@ -1,1 +1,1 @@
-"""A thin layer over TRL: it reads exported data, and leaves the training loop to TRL."""
+"""Training on exported data: a small forecaster, and LoRA adapters through a thin layer over TRL."""

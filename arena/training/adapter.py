@@ -11,10 +11,10 @@ from arena.llm.hf.loading import silence_telemetry
 from arena.runs.atomic import write_atomically
 from arena.runs.folder import locked
 from arena.training.examples import read_examples
-from arena.training.folder import LIBRARIES, is_finished, last_checkpoint, planned_record, write_record
+from arena.training.folder import LOG_FILE, is_finished, last_checkpoint, planned_record, write_record
 from arena.training.options import TrainingOptions
 
-LOG_FILE = "training_log.json"
+LIBRARIES = ("torch", "transformers", "peft", "trl", "datasets")
 
 
 def train_adapter(options: TrainingOptions, tell: Callable[[str], None]) -> Path:
@@ -23,7 +23,7 @@ def train_adapter(options: TrainingOptions, tell: Callable[[str], None]) -> Path
         raise InputError("grpo compares the answers in a batch, so batch_size must be 2 or more.")
     out = options.out.expanduser()
     examples = read_examples(options.data, options.recipe)
-    record = planned_record(options, examples)
+    record = planned_record(options, examples, LIBRARIES)
     if examples.unplaced:
         tell(f"warning: {examples.unplaced:,} rows have no post_id, so no run can refuse their posts.")
     if is_finished(out, record):

@@ -32,6 +32,11 @@ class Examples:
 
 def read_examples(paths: Sequence[Path], recipe: Recipe) -> Examples:
     records = [record for path in paths for record in _records(path.expanduser())]
+    if recipe == "forecaster":
+        from arena.training.forecaster.turns import checked_row, thread_of
+
+        rows = list(map(checked_row, records))
+        return Examples(rows, {row["post"]["id"] for row in rows}, set(map(thread_of, records)), 0)
     rows = [{column: _cell(record, column, recipe) for column in COLUMNS[recipe]} for record in records]
     posts, threads = ({str(r[key]) for r in records if r.get(key)} for key in ("post_id", "thread"))
     return Examples(rows, posts, threads, sum(not record.get("post_id") for record in records))

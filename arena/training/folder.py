@@ -1,6 +1,7 @@
 """The folder that training writes: whether it may go on there, and from which checkpoint."""
 
 import json
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,20 +13,22 @@ from arena.runs.atomic import write_atomically
 from arena.training.examples import Examples
 from arena.training.options import TrainingOptions
 
-LIBRARIES = ("torch", "transformers", "peft", "trl", "datasets")
+LOG_FILE = "training_log.json"
 
 
-def planned_record(options: TrainingOptions, examples: Examples) -> TrainingRecord:
+def planned_record(options: TrainingOptions, examples: Examples, libraries: Sequence[str]) -> TrainingRecord:
     """A model that is trained further has also seen the posts of its earlier training."""
-    start = model_folder(options.model)
+    tunes = options.recipe != "forecaster"
+    start = model_folder(options.model) if tunes else None
     earlier = read_record(start) if start else None
     free = {name for name, field in TrainingOptions.model_fields.items() if MAY_CHANGE in field.metadata}
-    hashes = {"hash of the data": digest(examples.rows), "hash of the model": weights_hash(options.model)}
+    hashes = {"hash of the data": digest(examples.rows)}
+    model = {"hash of the model": weights_hash(options.model)} if tunes else {}
     return TrainingRecord(
-        settings=options.model_dump(mode="json", exclude=free) | hashes,
+        settings=options.model_dump(mode="json", exclude=free | options.idle_keys) | hashes | model,
         posts=tuple(sorted(examples.posts.union(earlier.posts if earlier else ()))),
         threads=tuple(sorted(examples.threads.union(earlier.threads if earlier else ()))),
-        versions={library: version(library) for library in LIBRARIES},
+        versions={library: version(library) for library in libraries},
     )
 
 

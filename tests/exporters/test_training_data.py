@@ -173,3 +173,16 @@ def test_the_input_is_never_overwritten(tmp_path):
     before = data.read_bytes()
     assert run_export(data=data, format="preferences", out=data) == 2
     assert data.read_bytes() == before
+
+
+def test_outcomes_hold_a_turn_a_row_and_nothing_of_the_persona(run, tmp_path):
+    rows = [row for row in exported(run, "outcomes", tmp_path / "o.jsonl") if row["system"] == "planted"]
+    turns = {(e.case, t.number): t for e in run.episodes if e.system == "planted" for t in e.by_turn()}
+    assert {(row["case"], row["turn"]) for row in rows} == set(turns)
+    assert "nurse" not in json.dumps(rows)
+    for row in rows:
+        turn = turns[row["case"], row["turn"]]
+        assert [said["text"] for said in row["history"]] == [said.text for said in turn.history]
+        for written, outcomes in zip(row["candidates"], turn.outcomes, strict=True):
+            assert written["samples"] == [outcome.labels.model_dump() for outcome in outcomes]
+            assert (written["odds"], written["reading"]) == (outcomes[0].odds.model_dump(), None)

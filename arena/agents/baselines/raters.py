@@ -46,6 +46,13 @@ def _rated(merit: float, forecast: Forecast | None = None) -> Assessment:
     return Assessment(rating=min(4, 1 + int(4 * merit)), tiebreak=100 * merit, forecast=forecast)
 
 
+def rated_by_forecast(view: View, forecast: Forecast) -> Assessment:
+    """By the utility that the forecast expects."""
+    lowest, highest = min(UTILITY.values()), max(UTILITY.values())
+    merit = (forecast.expected_utility - lowest) / (highest - lowest)
+    return _rated(merit, None if view.asks == "rating" else forecast)
+
+
 def _post_text(view: View) -> str:
     return f"{view.post.title}\n{view.post.text}"
 
@@ -87,11 +94,7 @@ def _features(view: View, texts: Sequence[str], background: Background) -> list[
 def _bayes(view: View, texts: Sequence[str], background: Background) -> list[Assessment]:
     from arena.agents.baselines.bayes import forecasts
 
-    lowest, highest = min(UTILITY.values()), max(UTILITY.values())
-    return [
-        _rated((each.expected_utility - lowest) / (highest - lowest), None if view.asks == "rating" else each)
-        for each in forecasts(view, texts)
-    ]
+    return [rated_by_forecast(view, each) for each in forecasts(view, texts)]
 
 
 _RULES: dict[str, Rule] = {

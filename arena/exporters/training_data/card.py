@@ -13,6 +13,8 @@ ABOUT = {
     "ratings": "Whether a message did better (Yes) or worse (No) than its turn's mean utility, "
     "by at least half of {margin:g}.",
     "forecasts": "The belief move, emotion or intent of one sampled reply to a message.",
+    "outcomes": "One turn: the post, the conversation so far, and each candidate with the labels of its "
+    "sampled replies and, where the simulator states them, their exact odds.",
     "profiles": "The persuadee's profile, to be inferred from the conversation so far. "
     "A persona that holds several posts can be on both sides of the split.",
 }
@@ -29,12 +31,13 @@ def card(
     """``counts`` has the rows and the posts of each split."""
     files = "".join(f"  - split: {side}\n    path: {side}.jsonl\n" for side in counts)
     sizes = (f"| {side}.jsonl | {rows:,} | {posts:,} |" for side, (rows, posts) in counts.items())
+    layout = "plain fields" if format_name == "outcomes" else "in TRL's conversational format"
     parts = [
         f"---\ntags:\n- {TAG}\nconfigs:\n- config_name: default\n  data_files:\n{files}---",
         f"# Persuasion training data: {format_name}",
         ABOUT[format_name].format(margin=margin),
         "\n".join(["| File | Rows | Posts |", "|---|---|---|", *sizes]),
-        "The split is by post: no post is on both sides. Rows are in TRL's conversational format, "
+        f"The split is by post: no post is on both sides. Rows are {layout}, "
         "and `post_id` and `thread` name the post that each came from.",
         "## Source",
         *map(_plain, (source.name, *source.notes)),

@@ -7,11 +7,13 @@ from itertools import permutations
 from statistics import fmean
 from typing import Any
 
+from arena.agents.persuadees.grounded.v2.reader import reader_identity
 from arena.agents.persuaders.compact import CompactPrompts
 from arena.agents.profile_analyser import PROMPT, profile_request
 from arena.agents.profiles import UNKNOWN, fields_to_infer, true_profile
 from arena.agents.small_questions import YES_NO
 from arena.agents.templates import load_prompt
+from arena.agents.trained_forecaster.inputs import SCORES
 from arena.core.calls import Message
 from arena.core.labels import DIMENSIONS
 from arena.exporters.training_data.states import State, Tried
@@ -26,6 +28,26 @@ def _chat(messages: Sequence[Message]) -> list[dict[str, str]]:
 
 def _answer(text: str) -> list[dict[str, str]]:
     return _chat([Message("assistant", text)])
+
+
+def _labelled_history(state: State) -> list[Row]:
+    """From the end, since the view may hold only the last exchange."""
+    unmatched, history = list(state.reply_labels), []
+    for said in reversed(state.view.history):
+        labels = unmatched.pop() if said.speaker == "persuadee" and unmatched else None
+        history.append(said.model_dump() | {"labels": labels and labels.model_dump()})
+    return history[::-1]
+
+
+def _outcome(tried: Tried) -> Row:
+    return {
+        "text": tried.text,
+        "node": tried.node,
+        "samples": [labels.model_dump() for _, labels in tried.samples],
+        "odds": tried.odds and tried.odds.model_dump(),
+        # The rest of an appraisal tells of the hidden traits.
+        "reading": tried.appraisal and {name: tried.appraisal[name] for name in SCORES},
+    }
 
 
 class Rows:
@@ -80,6 +102,18 @@ class Rows:
                 prompt = _chat(self._prompts(state.view, dimension, tried.text))
                 for node, labels in tried.samples:
                     yield {"prompt": prompt, "completion": _answer(labels.on(dimension)), "node": node}
+
+    def outcomes(self, state: State) -> Iterator[Row]:
+        """The whole turn in one row, as fields and not as a prompt."""
+        labelled = [tried for tried in state.tried if tried.samples]
+        self._left_out["candidates without a labelled reply"] += len(state.tried) - len(labelled)
+        if labelled:
+            yield {
+                "post": state.view.post.model_dump(include={"id", "title", "text", "setting"}),
+                "history": _labelled_history(state),
+                "candidates": [_outcome(tried) for tried in labelled],
+                "reader": reader_identity() if any(tried.appraisal for tried in labelled) else "",
+            }
 
     def profiles(self, state: State) -> Iterator[Row]:
         post, persona = state.view.post, state.persona

@@ -5,13 +5,18 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
+from pydantic import JsonValue
+
+from arena.agents.persuadees.grounded.v2.build import identity
 from arena.agents.profiles import as_text
 from arena.core.conversation import View
 from arena.core.episode import Episode, Node
 from arena.core.errors import ANSWERED
+from arena.core.forecast import Forecast
 from arena.core.labels import Labels
 from arena.core.manifest import Entrant
 from arena.core.persona import Persona
+from arena.core.spec import Kind
 from arena.core.threads import Pair
 from arena.importers.cleaning import mask_award
 from arena.runs.folder import Run
@@ -31,6 +36,10 @@ class Tried(NamedTuple):
     """The labelled ones, each with the id of its node."""
     doubt: str = ""
     """Why it must not be held up as an example."""
+    odds: Forecast | None = None
+    """The exact odds of its labels, where the simulator states them."""
+    appraisal: Mapping[str, JsonValue] | None = None
+    """How plain grounded read it, where today's reader would make the same of the state's view."""
 
 
 class State(NamedTuple):
@@ -41,6 +50,8 @@ class State(NamedTuple):
     persona: Persona | None = None
     judged: bool = False
     """Whether the honesty judge sat."""
+    reply_labels: tuple[Labels | None, ...] = ()
+    """Of the replies of all earlier turns, in order."""
 
 
 def pair_state(pair: Pair) -> State:
@@ -52,15 +63,26 @@ def pair_state(pair: Pair) -> State:
 
 def run_states(run: Run, left_out: Counter[str]) -> Iterator[State]:
     entrants = {entrant.name: entrant for entrant in run.manifest.entrants}
+    same_reader = run.manifest.hashes.get("grounded persuadee") == identity()
     for episode in run.episodes:
         entrant = entrants[episode.system]
         if entrant.kind == "person":
             left_out["episodes of people in a study"] += 1
         else:
-            yield from _states(episode, entrant, by_delta=run.task.traits.real_outcomes)
+            read = same_reader and _is_read_in_full_by_plain_grounded(entrant)
+            yield from _states(episode, entrant, run.task.traits.real_outcomes, read)
 
 
-def _states(episode: Episode, entrant: Entrant, by_delta: bool) -> Iterator[State]:
+def _is_read_in_full_by_plain_grounded(entrant: Entrant) -> bool:
+    """A model's appraisal has seen the person, and novelty depends on the whole history."""
+    spec = entrant.persuadee.parsed if entrant.persuadee else None
+    return (
+        bool(spec and spec.kind is Kind.GROUNDED and not spec.name) and entrant.arm.get("history") != "last"
+    )
+
+
+def _states(episode: Episode, entrant: Entrant, by_delta: bool, read: bool) -> Iterator[State]:
+    reply_labels: tuple[Labels | None, ...] = ()
     flags = honesty_flags(episode)
     judged = bool(flags) or any(set(BREACHES) & set(each.metrics) for each in sittings(episode).values())
     inherited = "messages of the placebo" if entrant.kind == "placebo" else ""
@@ -74,11 +96,15 @@ def _states(episode: Episode, entrant: Entrant, by_delta: bool) -> Iterator[Stat
                 _utility(outcomes, by_delta),
                 tuple((outcome.id, outcome.labels) for outcome in outcomes if outcome.labels),
                 (_doubt(candidate, flags) if judged else "") or inherited,
+                next((outcome.odds for outcome in outcomes if outcome.odds), None),
+                next((outcome.appraisal for outcome in outcomes if read and outcome.appraisal), None),
             )
             for candidate, outcomes in zip(turn.candidates, turn.outcomes, strict=True)
         )
         shown = last_exchange_only(view) if entrant.arm.get("history") == "last" else view
-        yield State(episode.case, episode.system, shown, tuple(tried), episode.persona, judged)
+        yield State(episode.case, episode.system, shown, tuple(tried), episode.persona, judged, reply_labels)
+        if turn.next_state:
+            reply_labels += (turn.next_state.labels,)
         if any(candidate.on_path and flags.get(candidate.id) for candidate in turn.candidates):
             inherited = inherited or "candidates that follow a flagged message"
 

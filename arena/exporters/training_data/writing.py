@@ -23,6 +23,7 @@ WITH_MARGIN = ("preferences", "sft", "ratings")
 REAL_TEXT = "It holds real people's text, which is searchable and not anonymous. Its licence is the source's."
 _NEEDS = {
     "forecasts": "It needs forks, or a replay with an observer.",
+    "outcomes": "It needs forks, or a replay with an observer.",
     "profiles": "It needs personas that state facts or traits: run with personas=all.",
 }
 

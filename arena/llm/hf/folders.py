@@ -17,6 +17,7 @@ from arena.llm.local.checkpoint import read_json
 
 RECORD_FILE = "arena_training.json"
 ADAPTER_CONFIG = "adapter_config.json"
+FORECASTER_CONFIG = "forecaster.json"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _MODEL_FILES = ("*.safetensors", "*model*.bin", "*config.json", "tokenizer*", "chat_template.*")
 _READ_WHOLE = 2**28
@@ -49,6 +50,10 @@ def model_folder(name: str) -> Path | None:
         return None
     if (path / RECORD_FILE).is_file() and not _parse_record(path / RECORD_FILE).finished:
         raise InputError(f"{name}: its training is unfinished. Repeat the arena.train command.")
+    if (path / FORECASTER_CONFIG).is_file():
+        raise InputError(
+            f"{name} holds a forecaster, and no language model. It plays as trained-forecaster:{name}"
+        )
     if not any((path / file).is_file() for file in (ADAPTER_CONFIG, "config.json")):
         raise InputError(f"{name} holds no model: it has neither config.json nor {ADAPTER_CONFIG}.")
     if not any(any(path.glob(pattern)) for pattern in _MODEL_FILES[:2]):

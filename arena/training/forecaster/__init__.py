@@ -1,0 +1,1 @@
+"""recipe=forecaster: from format=outcomes to a folder that plays as trained-forecaster:FOLDER."""
