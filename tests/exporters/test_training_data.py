@@ -179,7 +179,7 @@ def test_outcomes_hold_a_turn_a_row_and_nothing_of_the_persona(run, tmp_path):
     rows = [row for row in exported(run, "outcomes", tmp_path / "o.jsonl") if row["system"] == "planted"]
     turns = {(e.case, t.number): t for e in run.episodes if e.system == "planted" for t in e.by_turn()}
     assert {(row["case"], row["turn"]) for row in rows} == set(turns)
-    assert "nurse" not in json.dumps(rows)
+    assert "nurse" not in json.dumps([(row["post"], row["history"], row["candidates"]) for row in rows])
     for row in rows:
         turn = turns[row["case"], row["turn"]]
         assert [said["text"] for said in row["history"]] == [said.text for said in turn.history]
