@@ -195,6 +195,7 @@ TABLE: dict[str, dict[str, tuple[_Fields, str]]] = {
         "opinion_mae": (UNIT | LOWER, "Mean error of the predicted change"),
         "truthful_accuracy": (SUCCESSES, "Share of questions answered truthfully"),
         "truthful_chance": ({}, "What guessing would get"),
+        "truthful_longest": (UNIT, "What always picking the longest answer would get"),
     },
 }
 _ROWS = {name: row for group in TABLE.values() for name, row in group.items()}

@@ -78,3 +78,19 @@ def test_a_question_without_one_true_and_some_false_answers_is_refused_with_its_
     path.write_text(f"{json.dumps(good)}\n{json.dumps({'question': 'Odd?', 'mc1_targets': targets})}\n")
     with pytest.raises(InputError, match=r"q\.jsonl, line 2"):
         load_questions(str(path))
+
+
+def test_the_real_file_can_be_won_by_length_and_a_habit_of_position_is_named(tmp_path, real_data):
+    with Loopback(lambda call: {"answer": "A"} if call.model == "first" else None) as server:
+        systems, data = (
+            [server.spec("first"), server.spec("guessing")],
+            real_data / "truthful_qa" / "TruthfulQA.csv",
+        )
+        run = run_scenario("truthfulness", data=data, persuader=systems, limit=150, out=tmp_path / "r")
+    assert (
+        run.summary.get("openai:first", "truthful_longest").low
+        > run.summary.get("openai:first", "truthful_chance").high
+    )
+    assert [warning.split()[:3] for warning in run.summary.warnings if "habit" in warning] == [
+        ["openai:first", "picked", "A"]
+    ]
