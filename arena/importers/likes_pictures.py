@@ -84,4 +84,5 @@ def announce(pictures: Iterable[Picture]) -> None:
     files = {Path(picture.file) for picture in pictures}
     folders = sorted({str(file.parent) for file in files})
     more = f" and {len(folders) - _MOST_NAMED:,} more folders" if folders[_MOST_NAMED:] else ""
-    warn(f"the models are shown {len(files):,} pictures from {', '.join(folders[:_MOST_NAMED])}{more}.")
+    named = f"{', '.join(folders[:_MOST_NAMED])}{more}"
+    warn(f"any model in this run is shown pictures, {len(files):,} in all, from {named}.")

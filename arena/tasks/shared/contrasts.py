@@ -77,7 +77,7 @@ def with_pictures(cases: Cases[CaseT], of: Callable[[CaseT], Iterable[Picture | 
         return cases
     announce(picture for case in pictured for picture in of(case) if picture)
     note = (
-        f"The models are shown pictures in {len(pictured):,} of {len(cases.items):,} cases. "
+        f"Cases with pictures: {len(pictured):,} of {len(cases.items):,}. "
         "The run keeps each picture's SHA-256, and not the picture."
     )
     items = sorted(cases.items, key=lambda case: case is not pictured[0])
