@@ -40,8 +40,8 @@ def _help(arguments: Sequence[str]) -> None:
 def _run(arguments: Sequence[str]) -> int:
     from arena.runner.settings import load_settings
 
-    # At the default threshold, collecting takes a seventh of the CPU of a run with many calls in flight.
-    gc.set_threshold(50_000, 20, 20)
+    # A run leaves few cycles. At the default threshold, looking for them takes a seventh of its CPU.
+    gc.set_threshold(300_000, 20, 20)
     keys = parse_arguments(arguments)
     scenario = keys.pop("scenario", None)
     if not isinstance(scenario, str) and (scenario is not None or "task" not in keys):

@@ -41,7 +41,7 @@ def test_each_call_has_its_own_body_and_the_headers_that_the_sdk_would_send(api,
             path = "/v1/chat/completions" if api == "openai" else "/v1/messages"
             plain.post(path, cast_to=object, body=server.requests[0].body)
     *ours, theirs = server.requests
-    own = ("x-stainless", "user-agent", "content-length")
+    own = ("x-stainless", "user-agent", "content-length", "accept-encoding")
     expected = {name: value for name, value in theirs.headers.items() if not name.startswith(own)}
     for sent in ours:
         assert {name: value for name, value in sent.headers.items() if not name.startswith(own)} == expected

@@ -1,5 +1,6 @@
 """The HTTP client that the SDKs are given. It hands a run's calls straight to aiohttp."""
 
+from http import HTTPStatus
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -20,11 +21,19 @@ class RepeatedRequest(httpx2.Request):
 
     def whole(self, cookies: httpx2.Cookies) -> httpx2.Request:
         parts: dict[str, Any] = {"content": self.body, "cookies": cookies, "extensions": self.extensions}
-        return httpx2.Request(self.method, self.url, headers=_without_length(self.headers), **parts)
+        return httpx2.Request(self.method, self.url, headers=self.headers_but("content-length"), **parts)
+
+    def headers_but(self, *names: str) -> list[tuple[str, str]]:
+        return [(name, value) for name, value in self.headers.multi_items() if name not in names]
 
 
-def _without_length(headers: httpx2.Headers) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in headers.multi_items() if name != "content-length"]
+class _ReadResponse(httpx2.Response):
+    """One that aiohttp has already read and decompressed. Only an error's headers are ever looked at."""
+
+    def __init__(self, reply: aiohttp.ClientResponse, body: bytes, request: httpx2.Request) -> None:
+        headers = None if reply.status == HTTPStatus.OK else reply.raw_headers
+        super().__init__(reply.status, headers=headers, stream=httpx2.ByteStream(body), request=request)
+        self._content, self.is_closed, self.is_stream_consumed = body, True, True
 
 
 class _Connections:
@@ -36,19 +45,16 @@ class _Connections:
         )
         timeout = aiohttp.ClientTimeout(sock_connect=connect_seconds)
         cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # unsafe: those of a bare IP address too
-        self.session = aiohttp.ClientSession(
-            connector=connector, timeout=timeout, cookie_jar=cookies, auto_decompress=False
-        )
+        self.session = aiohttp.ClientSession(connector=connector, timeout=timeout, cookie_jar=cookies)
         self._like: httpx2.Request | None = None
 
     async def send(self, request: RepeatedRequest) -> httpx2.Response:
         if request.like is not self._like:
             self._like, self._url = request.like, URL(str(request.url))
-            self._headers = CIMultiDict(_without_length(request.headers))
+            self._headers = CIMultiDict(request.headers_but("content-length", "accept-encoding"))
         post = self.session.post(self._url, data=request.body, headers=self._headers, allow_redirects=False)
         async with post as reply:
-            content = await reply.read()
-        return httpx2.Response(reply.status, headers=reply.raw_headers, content=content, request=request)
+            return _ReadResponse(reply, await reply.read(), request)
 
 
 def _is_proxied(url: httpx2.URL) -> bool:
