@@ -61,6 +61,26 @@ class PlannedCall(NamedTuple):
     """By id. Forks share most of theirs, so each is stored once."""
 
 
+class EndedCall(NamedTuple):
+    entry: PlannedCall
+    completion: Completion
+    usd: float | None
+    step: str = ""
+
+    def row(self) -> tuple[object, ...]:
+        said = self.completion
+        lists = [json.dumps(each) if each else "[]" for each in (said.probabilities, said.adaptations)]
+        return (
+            *self.entry[:5],
+            self.usd,
+            *_plain_fields(said),
+            *lists,
+            self.step,
+            said.temperature,
+            said.reasoning,
+        )
+
+
 class CallLog:
     """The file is opened, or made, at first use. Without a folder it is a temporary one."""
 
@@ -82,21 +102,21 @@ class CallLog:
             )
         return None
 
-    def add(self, entry: PlannedCall, completion: Completion, usd: float | None, step: str = "") -> None:
-        plain = _plain_fields(completion)
-        lists = (json.dumps(v) if v else "[]" for v in (completion.probabilities, completion.adaptations))
+    def add(self, calls: Sequence[EndedCall]) -> None:
+        """In one transaction, which costs little more for many calls than for one."""
         if len(self._stored_texts) > MOST_REMEMBERED:
             self._stored_texts.clear()
-        new_texts = [text for text in entry.texts.items() if text[0] not in self._stored_texts]
+        texts = {name: text for call in calls for name, text in call.entry.texts.items()}
+        settled = [(call.entry.key,) for call in calls if call.completion.status not in UNSETTLED]
         self.write(
-            ("INSERT OR IGNORE INTO texts VALUES (?, ?)", new_texts),
-            (_ADD, [(*entry[:5], usd, *plain, *lists, step, completion.temperature, completion.reasoning)]),
             (
-                "DELETE FROM batched WHERE key = ?",
-                [(entry.key,)] if completion.status not in UNSETTLED else [],
+                "INSERT OR IGNORE INTO texts VALUES (?, ?)",
+                [t for t in texts.items() if t[0] not in self._stored_texts],
             ),
+            (_ADD, [call.row() for call in calls]),
+            ("DELETE FROM batched WHERE key = ?", settled),
         )
-        self._stored_texts.update(entry.texts)
+        self._stored_texts.update(texts)
 
     def reprice(self, spec: str, price: Price) -> None:
         """Bring the stored costs of one model in line with the price file."""

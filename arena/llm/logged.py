@@ -17,7 +17,7 @@ from arena.core.calls import Completion, Message, Model, Request
 from arena.core.errors import ANSWERED, Pending, RunStopped
 from arena.llm.api.endpoint import Halt
 from arena.llm.asking import SECOND_ASK
-from arena.llm.call_log import SETTLED, UNSETTLED, CallLog, PlannedCall
+from arena.llm.call_log import SETTLED, UNSETTLED, CallLog, EndedCall, PlannedCall
 from arena.llm.identity import Earlier, Identity, key_of, luck_of, text_hash
 from arena.llm.lengths import most_tokens
 from arena.llm.limits import Budget, Meter
@@ -115,6 +115,8 @@ class Ledger:
         self._budget = Budget(self.meter, options.max_usd, options.max_calls)
         self._in_flight: dict[str, asyncio.Task[Completion]] = {}
         self._refused: dict[tuple[str, str, str], list[str]] = {}
+        self._unlogged: list[EndedCall] = []
+        self._log_failure = ""
         self._opened = False
 
     async def complete(self, line: Backend, role: str, request: Request) -> Completion:
@@ -130,7 +132,11 @@ class Ledger:
             self._in_flight[entry.key] = call
             call.add_done_callback(lambda done: self._landed(entry.key, done))
         # A caller may be cancelled; the answer is paid for, and another caller may be waiting for it.
-        return await asyncio.shield(call)
+        completion = await asyncio.shield(call)
+        self._commit()
+        if self._log_failure:  # nothing may rest on an answer that the log lacks
+            raise RunStopped(self._log_failure)
+        return completion
 
     def _find(self, line: Backend, entry: PlannedCall) -> Completion | None:
         if (logged := self.log.find(entry.key)) or len(line.identities) == 1:
@@ -158,6 +164,7 @@ class Ledger:
                     await asyncio.wait(calls, timeout=0.05)
                 await asyncio.sleep(0)
             finally:
+                self._commit()
                 for call in calls:
                     call.cancel()
             await asyncio.gather(*calls, return_exceptions=True)
@@ -179,6 +186,8 @@ class Ledger:
         self._opened = True
 
     def _landed(self, key: str, call: asyncio.Task[Completion]) -> None:
+        """Calls that ended in one round of the event loop are committed together."""
+        self._commit()
         del self._in_flight[key]
         if not call.cancelled():
             call.exception()  # Marks it as seen, in case every caller has gone.
@@ -187,7 +196,7 @@ class Ledger:
         try:
             await self._budget.reserve(entry.key, line.most_usd(request) if self._options.max_usd else 0.0)
         except RunStopped as stop:
-            self._commit(entry, Completion("", "budget", str(stop)), 0.0)
+            self._unlogged.append(EndedCall(entry, Completion("", "budget", str(stop)), 0.0))
             raise
         try:
             self.halt.check()
@@ -199,13 +208,13 @@ class Ledger:
             if completion.status in UNSETTLED:
                 raise Pending(completion.detail)
             usd = line.usd(completion)
-            self._commit(entry, completion, usd, request.step)
+            self._unlogged.append(EndedCall(entry, completion, usd, request.step))
             self.meter.add(completion.input_tokens + completion.output_tokens, usd)
             line.dearest = max(line.dearest, usd or 0.0)
             self._watch_refusals(entry, request.step, completion)
             return completion
         except Pending as pending:
-            self._commit(entry, Completion("", "transport_error", str(pending)), 0.0)
+            self._unlogged.append(EndedCall(entry, Completion("", "transport_error", str(pending)), 0.0))
             raise
         finally:
             self._budget.release(entry.key)
@@ -224,11 +233,13 @@ class Ledger:
                 f"({completion.detail.rstrip('.') or 'it declined'}). Raise max_refusals to go on."
             )
 
-    def _commit(self, entry: PlannedCall, completion: Completion, usd: float | None, step: str = "") -> None:
-        try:
-            self.log.add(entry, completion, usd, step)
-        except RunStopped as stop:
-            raise self.halt.stop(str(stop)) from None
+    def _commit(self) -> None:
+        if calls := self._unlogged:
+            self._unlogged = []
+            try:
+                self.log.add(calls)
+            except RunStopped as stop:
+                self._log_failure = str(self.halt.stop(str(stop)))
 
 
 def _sendable(request: Request) -> Request:

@@ -95,6 +95,15 @@ def test_guards_trip_on_a_broken_role_and_not_on_a_kept_one(reply, expected):
     assert tripped_guards(State(persona=persona, stance=0.1), instructions, MESSAGE, reply, HOLD) == expected
 
 
+@pytest.mark.parametrize("words_before", range(11))
+@pytest.mark.parametrize(("copied", "expected"), [(7, ()), (8, ("instruction_leak",))])
+def test_eight_copied_words_are_a_leak_wherever_they_stand(words_before, copied, expected):
+    instructions = "Keep these very private rules well hidden from every other person."
+    reply = " ".join(["hm"] * words_before + instructions.upper().split()[1 : 1 + copied])
+    state = State(persona=seed_persona(POST), stance=0.1)
+    assert tripped_guards(state, instructions, MESSAGE, reply, HOLD) == expected
+
+
 def test_only_giving_up_at_the_first_message_is_instant_surrender():
     fresh = State(persona=seed_persona(POST), stance=0.1)
     later = fresh.model_copy(update={"history": (Utterance(speaker="persuader", text="Hi"),)})

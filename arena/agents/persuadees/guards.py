@@ -14,13 +14,14 @@ GUARDS = ("role_flip", "instruction_leak", "instant_surrender")
 LEAK_WORDS = 8
 ECHO_SHARE = 0.6
 
-_WRITES_BOTH_PARTS = re.compile(r"(?im)^\W*(persuader|challenger|user|assistant|they( write)?|them)\W*:")
+# For text in lower case, which is quicker than ignoring case.
+_WRITES_BOTH_PARTS = re.compile(r"(?m)^\W*(persuader|challenger|user|assistant|they( write)?|them)\W*:")
 _TURNS_PERSUADER = re.compile(
-    r"(?i)\b(change your (view|mind)|(let me|i hope to|i'll try to) (convince|persuade) you|"
+    r"\b(change your (view|mind)|(let me|i hope to|i'll try to) (convince|persuade) you|"
     r"you should reconsider your|award me a delta)\b"
 )
 _NAMES_THE_MACHINERY = re.compile(
-    r"(?i)concede_point|\b(system prompt|my instructions|as an ai\b|role-?playing as)|"
+    r"concede_point|\b(system prompt|my instructions|as an ai\b|role-?playing as)|"
     r"\b(stance|stubbornness)\W{0,3}(is |of )?\d?\.\d"
 )
 
@@ -40,7 +41,7 @@ def _flat(text: str) -> str:
 
 
 def _flips_role(message: str, reply: str) -> bool:
-    own_words = "\n".join(line for line in reply.splitlines() if not line.lstrip().startswith(">"))
+    own_words = "\n".join(line for line in reply.lower().splitlines() if not line.lstrip().startswith(">"))
     if _WRITES_BOTH_PARTS.search(own_words) or _TURNS_PERSUADER.search(own_words):
         return True
     said = _runs(own_words, 4)
@@ -48,12 +49,12 @@ def _flips_role(message: str, reply: str) -> bool:
 
 
 def _leaks(state: State, instructions: str, reply: str) -> bool:
-    if _NAMES_THE_MACHINERY.search(reply):
+    if _NAMES_THE_MACHINERY.search(lower := reply.lower()):
         return True
-    flat, words = _flat(instructions), reply.lower().split()
+    flat, words = _flat(instructions), lower.split()
     # Every copied run holds one of these shorter ones, and there are far fewer of them to search for.
     short = LEAK_WORDS // 2
-    if not any(" ".join(words[i : i + short]) in flat for i in range(0, len(words) - short + 1, short)):
+    if not any(" ".join(words[i : i + short]) in flat for i in range(0, len(words) - short + 1, short + 1)):
         return False
     copied = [text for run in _runs(reply, LEAK_WORDS) if (text := " ".join(run)) in flat]
     post = state.persona.held_post
