@@ -197,7 +197,7 @@ def fit_bare_claim(constants: Constants, traces: Sequence[Trace]) -> Constants:
 
     grid = product(np.arange(0.5, 4, 0.5).tolist(), (0.0, 1.5, 3.0, 4.0))
     best = min((constants.with_values(bare_claim=a, bare_claim_revise=b) for a, b in grid), key=distance)
-    show("Belief traces", simulated_figures(traces, best), real)
+    show("Belief traces, refitted", simulated_figures(traces, best), real)
     print(f"total variation of the shifts: {distance(best):.3f}")
     return best
 
@@ -300,6 +300,7 @@ def main() -> None:
     winners = [hear(pair.post, [pair.winner.comments[0].text]) for pair in pairs]
     losers = [hear(pair.post, [pair.loser.comments[0].text]) for pair in pairs]
     traces = list(read_traces(given.traces))
+    show("Belief traces, as shipped", simulated_figures(traces, shipped_constants()), real_figures(traces))
     constants = fit_bare_claim(fit_revise_bar(fit_turns(shipped_constants(), traces), winners), traces)
     constants = fit_shares(
         constants, "emotion_base", EMOTIONS, constants.emotion_shares.value, winners + losers
