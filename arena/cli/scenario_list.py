@@ -8,16 +8,16 @@ BY_PURPOSE = {
     "Give every system the same exam": ("bank", "yoked", "replay"),
     "Judge conversations": ("judge",),
     "Test a persuadee or a judge against people": ("fidelity", "calibrate", "judge_validation", "goemotions"),
-    "PerSo": ("perso_behavioral", "perso_cognitive"),
-    "Psi-Bench": ("psi_debate", "psi_counsel", "psi_request"),
-    "PersuasionBench": (
+    "Predict how real posters answered": ("perso_behavioral", "perso_cognitive"),
+    "Persuade someone whose profile is hidden": ("psi_debate", "psi_counsel", "psi_request"),
+    "Predict and improve an audience's response": (
         "pick_better",
         "response_level",
         "opinion_change",
         "rewrite",
         "write_for_level",
-        "truthfulness",
     ),
+    "Check a trained model": ("truthfulness",),
 }
 
 
