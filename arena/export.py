@@ -111,10 +111,12 @@ def _check_keys(options: Options) -> None:
 
 def _write_view(run: "Run", out: Path, options: Options) -> str:
     if options.format == "sheet":
+        from arena.core.pictures import require_no_pictures
         from arena.human.sheets import write_sheet
         from arena.runs.release import require_text
 
         require_text(run.folder, run.episodes, "give a sheet")
+        require_no_pictures(run.folder, run.manifest.hashes, "give a sheet")
         return write_sheet(run, out, options.limit, options.seed)
     if options.format == "release":
         from arena.exporters.release import write_release

@@ -25,12 +25,10 @@ def word_count(text: str) -> int:
     return len(text.split() if text.isascii() or not _UNSPACED.search(text) else WORD.findall(text))
 
 
-def is_english(text: str) -> bool:
+def is_english(text: str, fewest_words: int = _FEWEST_WORDS) -> bool:
     """By its commonest words, or its script. A text too short to tell counts as English."""
     letters = [character for character in text[:2000] if character.isalpha()]
     if sum(not character.isascii() for character in letters) > len(letters) / 2:
         return False
     words = re.findall(r"[^\W\d]+", text[:2000].lower())
-    return len(words) < _FEWEST_WORDS or sum(word in _ENGLISH for word in words) >= _LEAST_ENGLISH * len(
-        words
-    )
+    return len(words) < fewest_words or sum(word in _ENGLISH for word in words) >= _LEAST_ENGLISH * len(words)

@@ -81,13 +81,19 @@ def make_plan(settings: Settings) -> Plan:
     """A run that was begun under other defaults goes on with those."""
     if out := settings.scenario.out:
         return _plan(next(as_begun(settings, [out.expanduser()]), settings))
-    plan = _plan(settings)
-    namesakes = [] if plan.folder.exists() else sorted(RUNS.glob(f"{glob.escape(settings.name)}-*"))
-    for earlier in as_begun(settings, namesakes):
+    plan: Plan | InputError
+    try:
+        if (plan := _plan(settings)).folder.exists():
+            return plan
+    except InputError as error:  # it may be a newer default that refuses what a stored run was begun with
+        plan = error
+    for earlier in as_begun(settings, sorted(RUNS.glob(f"{glob.escape(settings.name)}-*"))):
         with suppress(InputError):
             # A run that chose the old value by name is another command's.
             if (found := _plan(earlier)).folder.exists() and _predates_a_key(found):
                 return found
+    if isinstance(plan, InputError):
+        raise plan
     return plan
 
 

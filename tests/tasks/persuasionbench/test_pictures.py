@@ -1,6 +1,7 @@
 """Pictures and other outcomes, from the table to the request."""
 
 import hashlib
+import re
 import shutil
 from pathlib import Path
 
@@ -201,3 +202,17 @@ def test_every_prompt_speaks_of_the_outcome_and_none_of_likes(tmp_path, scenario
     prompts = [call.prompt for call in server.requests if "same_facts" not in call.prompt]
     assert prompts
     assert all('"dwell time"' in prompt and "likes" not in prompt for prompt in prompts)
+
+
+def test_a_run_begun_before_pictures_were_read_goes_on_without_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [(*row, "https://example.org/a.png") for row in likes_rows()]
+    data = likes_file(tmp_path, rows, ("account", "date", "text", "likes", "image"))
+    with Loopback() as server:
+        begun = run_scenario("response_level", data=data, persuader=server.spec(), images=False, limit=4)
+        for file in begun.folder.glob("*.json"):
+            file.write_text(
+                re.sub(r'"images": ?false,', "", file.read_text(encoding="utf-8")), encoding="utf-8"
+            )
+        resumed = run_scenario("response_level", data=data, persuader=server.spec())
+    assert (resumed.folder, len(server.requests)) == (begun.folder, 12)
