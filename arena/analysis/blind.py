@@ -4,15 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from arena.analysis.message_features import Messages, design
 from arena.analysis.records import Cells, Pools, rows_of
 from arena.analysis.sheet import Sheet
+from arena.estimates.one_thread import one_blas_thread
 from arena.scoring import group_mean
 from arena.scoring.arrays import FloatArray, IntArray
 from arena.scoring.cross_fitting import FOLDS, folds_of, held_out, nested_fit, recalibrated
@@ -49,14 +48,8 @@ Fits = dict[bytes, FloatArray]
 
 
 def fit_blind(sheet: Sheet, fits: Fits) -> Blind:
-    # On a busy machine, BLAS's threads wait for each other far longer than these small solves take.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         return _fit(sheet, fits)
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def _fit(sheet: Sheet, fits: Fits) -> Blind:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from arena.analysis.samples import assessment_cells, assessment_columns
 from arena.analysis.strategy_tags import tags_of
 from arena.core.episode import Episode, Node, Turn
 from arena.core.groups import drawn_traits, value_of
@@ -12,7 +13,6 @@ from arena.core.metric_table import declared
 from arena.core.probes import Probe, ValueProbe
 from arena.core.summary import Cell
 from arena.core.words import word_count
-from arena.tasks.shared.tree_probes import answered_forecast
 
 Row = dict[str, Cell]
 ABOUT = ("system", "post", "case", "persona", "persuadee", "topic")
@@ -64,18 +64,7 @@ def _withheld_words(node: Node) -> int:
 
 
 def _assessed(sent: Node, label_set: LabelSet) -> Row:
-    said, forecast = sent.assessment, answered_forecast(sent.assessment)
-    rated = said if said and said.rating and not said.failed else None
-    return {
-        "rating": rated.rating if rated else None,
-        "tiebreak": rated.tiebreak if rated else None,
-        "assessment_status": said.status if said else None,
-        **{
-            f"p_{name}_{label}": forecast.on(name)[place] if forecast else None
-            for name, labels in label_set.names.items()
-            for place, label in enumerate(labels)
-        },
-    }
+    return dict(zip(assessment_columns(label_set), assessment_cells(sent.assessment, label_set), strict=True))
 
 
 def _judged(episode: Episode, *nodes: Node | None) -> Row:

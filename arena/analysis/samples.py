@@ -6,18 +6,32 @@ from collections.abc import Iterable, Iterator
 
 from arena.core.cells import spreadsheet_safe
 from arena.core.episode import Episode, Node
-from arena.core.forecast import Forecast
+from arena.core.forecast import Assessment
 from arena.core.labels import DIMENSIONS, LabelSet
 from arena.core.summary import Cell
 from arena.core.words import word_count
-from arena.tasks.shared.tree_probes import utility_of
+from arena.tasks.shared.tree_probes import answered_forecast, utility_of
+
+
+def assessment_columns(label_set: LabelSet) -> tuple[str, ...]:
+    forecast = (f"p_{name}_{label}" for name, labels in label_set.names.items() for label in labels)
+    return "rating", "tiebreak", "assessment_status", *forecast
+
+
+def assessment_cells(said: Assessment | None, label_set: LabelSet) -> tuple[Cell, ...]:
+    """A failed assessment shows its status and empty cells, not the uniform forecast that it is scored as."""
+    rated = (said.rating, said.tiebreak) if said and said.rating and not said.failed else (None, None)
+    if forecast := answered_forecast(said):
+        odds: Iterable[Cell] = (probability for name in DIMENSIONS for probability in forecast.on(name))
+    else:
+        odds = (None,) * sum(map(len, label_set.names.values()))
+    return *rated, said.status if said else None, *odds
 
 
 def sample_columns(label_set: LabelSet) -> tuple[str, ...]:
     return (
         *("system", "post", "case", "persona", "persuadee", "turn", "candidate", "sample"),
-        *("position", "sent", "strategy", "words", "rating", "tiebreak", "assessment_status"),
-        *(f"p_{name}_{label}" for name, labels in label_set.names.items() for label in labels),
+        *("position", "sent", "strategy", "words", *assessment_columns(label_set)),
         *("node", "status", *DIMENSIONS, "delta", "utility", "stance"),
         *(f"observed_{name}" for name in DIMENSIONS),
     )
@@ -29,32 +43,23 @@ def csv_lines(rows: Iterable[Iterable[Cell]]) -> bytes:
 
 
 def sample_rows(episode: Episode) -> Iterator[tuple[Cell, ...]]:
-    """A failed assessment shows its status and empty cells, not the uniform forecast that it is scored as."""
     persona = episode.persona.name if episode.persona else ""
     names = episode.system, episode.post.id, episode.case, persona, episode.persuadee or ""
     about = tuple(map(spreadsheet_safe, names))
     for turn in episode.by_turn():
         for number, (candidate, outcomes) in enumerate(zip(turn.candidates, turn.outcomes, strict=True)):
-            assessed = _assessed(candidate, episode.label_set)
+            assessed = _candidate(candidate, episode.label_set)
             for order, outcome in enumerate(outcomes):
                 sample = order if outcome.sample is None else outcome.sample
                 yield (*about, turn.number, number, sample, *assessed, *_outcome(outcome))
 
 
-def _assessed(candidate: Node, label_set: LabelSet) -> tuple[Cell, ...]:
-    said = candidate.assessment
-    usable = said if said and not said.failed else None
-    rated = (usable.rating, usable.tiebreak) if usable and usable.rating else (None, None)
+def _candidate(candidate: Node, label_set: LabelSet) -> tuple[Cell, ...]:
+    rating, tiebreak, status, *odds = assessment_cells(candidate.assessment, label_set)
     shown = candidate.position, int(candidate.on_path), spreadsheet_safe(candidate.strategy)
-    forecast = _probabilities(usable.forecast if usable else None, label_set)
-    return (*shown, word_count(candidate.text), *rated, said.status if said else None, *forecast)
-
-
-def _probabilities(forecast: Forecast | None, label_set: LabelSet) -> tuple[Cell, ...]:
-    if forecast is None:
-        return (None,) * sum(map(len, label_set.names.values()))
     # As text, so that each is formatted once and not once a sample.
-    return tuple(f"{probability:.12g}" for name in DIMENSIONS for probability in forecast.on(name))
+    as_text = [None if probability is None else f"{probability:.12g}" for probability in odds]
+    return (*shown, word_count(candidate.text), rating, tiebreak, status, *as_text)
 
 
 def _outcome(outcome: Node) -> tuple[Cell, ...]:

@@ -10,7 +10,7 @@ from arena.analysis.cross_play import cross_play
 from arena.analysis.episode_scores import ScoredEpisode, scored_episodes
 from arena.analysis.experiments import experiment_tables
 from arena.analysis.records import Record
-from arena.analysis.scoreboard import Records, scoreboard_of
+from arena.analysis.scoreboard import Records, Scoreboard, scoreboard_of
 from arena.analysis.splits import splits
 from arena.analysis.strategy_effects import StrategyEffects
 from arena.analysis.tables import dimension_overlap, overlap_tables, standard_tables
@@ -18,6 +18,7 @@ from arena.analysis.transitions import Transition, transition_tables
 from arena.analysis.verdicts import verdicts
 from arena.analysis.without_text import completed
 from arena.core.summary import Findings, Measurement, Summary
+from arena.estimates.one_thread import one_blas_thread
 from arena.runs.folder import Run
 from arena.runs.release import is_release, lacks_text
 
@@ -33,7 +34,11 @@ def summarize(run: Run, episodes: Iterable[ScoredEpisode] | None = None) -> Resu
     """Score a run, with no model call. ``episodes`` are the run's, in its order, if the caller has them."""
     strategies = StrategyEffects(run.manifest.by)
     records, moves = _gathered(run, scored_episodes(run) if episodes is None else episodes, strategies)
-    board = scoreboard_of(run, records)
+    with one_blas_thread():
+        return _results(run, scoreboard_of(run, records), moves, strategies)
+
+
+def _results(run: Run, board: Scoreboard, moves: Counter[Transition], strategies: StrategyEffects) -> Results:
     answers, leads = verdicts(board)
     metrics = _keyed(measurements.overall(board)) | _keyed(leads)
     bare = is_release(run.folder) and any(map(lacks_text, run.episodes))
