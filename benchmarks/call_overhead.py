@@ -22,6 +22,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 from urllib.request import urlopen
 
 HERE = Path(__file__).resolve().parent
@@ -51,9 +52,9 @@ def loopback(latency: float) -> Iterator[str]:
             server.terminate()
 
 
-def served(url: str) -> int:
+def served(url: str, fact: str = "requests") -> Any:
     with urlopen(f"{url}/count") as reply:
-        return int(json.load(reply)["requests"])
+        return json.load(reply)[fact]
 
 
 def measure(command: list[str], url: str) -> Cost:
@@ -152,12 +153,13 @@ def wall(folder: Path, options: argparse.Namespace) -> None:
     latency, slots, out = options.latency, options.in_flight, folder / "wall"
     with loopback(latency) as url:
         cost = run_arena(out, url, options.wall_posts, options.data, f"concurrency={slots}")
+        before = served(url, "first_at") - (time.time() - cost.wall)
     after = time.time() - last_episode(out)
     bound = cost.calls * latency / slots
     print(
         f"{cost.calls} calls of {latency:g} s, {slots} in flight: {cost.wall:.1f} s against a bound of "
-        f"{bound:.1f} s, {cost.wall / bound - 1:+.1%} (target +10%); {after:.1f} s after the last episode; "
-        f"{cost.cpu:.1f} s CPU, peak {cost.peak():.0f} MB"
+        f"{bound:.1f} s, {cost.wall / bound - 1:+.1%} (target +10%); {before:.1f} s before the first call "
+        f"and {after:.1f} s after the last episode; {cost.cpu:.1f} s CPU, peak {cost.peak():.0f} MB"
     )
 
 

@@ -207,6 +207,7 @@ class Loopback:
         self.script, self.latency, self.record = script, latency, record
         self.requests = []
         self.count = self.in_flight = self.most_in_flight = 0
+        self.first_at = None
         self.batches = {}
         """By id: the provider's record, with the submitted calls under "calls"."""
         self.hold_batches = False
@@ -255,6 +256,7 @@ class Loopback:
         headers = {name.lower(): value for name, value in request.headers.items()}
         call = Call(api, body, headers, dict(request.query), self.count, time.monotonic())
         self.count += 1
+        self.first_at = self.first_at or time.time()
         if self.record:
             self.requests.append(call)
         outcome = self.script(call) if self.script else None
@@ -277,7 +279,9 @@ class Loopback:
         return _send(request, reply)
 
     async def _count(self, request):
-        return web.json_response({"requests": self.count, "most_in_flight": self.most_in_flight})
+        return web.json_response(
+            {"requests": self.count, "most_in_flight": self.most_in_flight, "first_at": self.first_at}
+        )
 
     async def _upload(self, request):
         name = f"file-{len(self._files)}"
