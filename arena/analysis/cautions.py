@@ -48,7 +48,8 @@ def cautions(
             "so the rating scores say little."
         )
     for (first, second), value in overlap.items():
-        if (value or 0) > OVERLAP_LIMIT:
+        # On a few samples any two labels coincide.
+        if (value or 0) > OVERLAP_LIMIT and board.grid.posts >= FEWEST_POSTS:
             yield f"The {first} and {second} labels are nearly one task (Cramér's V {value:.2f})."
     if bad := [metric for metric in board.headline if _said_to_be_bad(board, metric)]:
         yield f"Lower is better for {', '.join(bad)}."

@@ -297,9 +297,10 @@ def test_dimensions_that_coincide_are_called_one_task():
         cell(1, 1, 0, 1, 0, dimension="emotion"),
         cell(1, 0, 0, 1, 1, dimension="intent"),
     ]
-    summary = summary_of({"a": on_posts(probes)})
+    summary = summary_of({"a": on_posts(*[probes] * 5)})
     assert [row["Cramér's V"] for row in rows_of(summary, "dimension_overlap")] == [1, 0, 0]
     assert len(warned(summary, "one task")) == 1
+    assert not warned(summary_of({"a": on_posts(*[probes] * 4)}), "one task")
 
 
 def test_a_ranking_that_the_data_cannot_support_is_warned_of():
