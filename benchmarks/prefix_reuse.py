@@ -28,6 +28,7 @@ from arena.llm.local.onnx_network import OnnxNetwork
 from arena.llm.local.prefix_cache import CACHE_BYTES
 from arena.llm.local.vocabulary import Vocabulary
 from arena.tasks.conversation.dialogue.cases import sample_posts
+from arena.tasks.conversation.dialogue.forks import continue_with, fork
 
 CANDIDATES, SAMPLES, MAX_WORDS, TARGET = 4, 2, 45, 3.0
 
@@ -54,6 +55,10 @@ class TimedModel:
         return Call(path, request, completion, time.perf_counter() - wall, time.process_time() - cpu)
 
     async def complete(self, request: Request) -> Completion:
+        """A repeated call is made once, as in a run, where the call log answers it."""
+        for earlier in self.calls:
+            if (earlier.path, earlier.request) == (current_path(), request):
+                return earlier.completion
         self.calls.append(self.call(current_path(), request))
         return self.calls[-1].completion
 
@@ -61,7 +66,7 @@ class TimedModel:
 async def last_turn(name: str, turns: int) -> list[Call]:
     model, post = TimedModel(name, CACHE_BYTES), sample_posts()[0]
     resources = Resources(lambda system, role: model, {})
-    persuader = SmallPersuader(resources, System(spec=f"local:{name}"), PersuadeeOptions())
+    persuader = SmallPersuader(resources, System(spec=f"local:{name}"))
     persuadee = build_persuadee(resources, System(spec=f"grounded:local:{name}"), PersuadeeOptions())
     state: Any = await persuadee.start(seed_persona(post))
     for turn in range(1, turns + 1):
@@ -70,10 +75,8 @@ async def last_turn(name: str, turns: int) -> list[Call]:
         with step(turn):
             texts = [candidate.text for candidate in await persuader.propose(view)]
             scores = [assessment.score for assessment in await persuader.assess(view, texts)]
-            for fork, text in enumerate(text for text in texts for _ in range(SAMPLES)):
-                with step("fork", fork):
-                    await persuadee.react(state, text)
-            state = await persuadee.react(state, texts[scores.index(max(scores))])
+            await fork(persuadee, state, texts, SAMPLES)
+            state = (await continue_with(persuadee, state, texts[scores.index(max(scores))])).state
     return model.calls
 
 
