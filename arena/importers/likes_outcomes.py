@@ -11,7 +11,7 @@ from arena.files.values import number_readings
 from arena.importers.raw import BadValue
 
 MARKS = {"point": ".", "comma": ","}
-_DURATION = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:\.\d+)?)")
+_DURATION = re.compile(r"(?:(\d{1,4}) days?,? )?(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:\.\d+)?)")
 
 
 def _readings(cell: Any) -> dict[str, float]:
@@ -20,7 +20,8 @@ def _readings(cell: Any) -> dict[str, float]:
     if type(cell) is float:
         readings = dict.fromkeys(".,", cell)
     elif time := _DURATION.fullmatch(text):
-        readings = dict.fromkeys(".,", 3600 * int(time[1] or 0) + 60 * int(time[2]) + float(time[3]))
+        days, hours, minutes, seconds = (float(part or 0) for part in time.groups())
+        readings = dict.fromkeys(".,", ((24 * days + hours) * 60 + minutes) * 60 + seconds)
     else:
         scale = 100 if text.endswith("%") else 1
         readings = {m: n / scale for m, n in number_readings(re.sub("[$€£]|%$", "", text)).items()}

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from arena.core.errors import InputError
 from arena.core.summary import Cell, Table
 from arena.importers.funnel import Funnel
-from arena.importers.likes import LikedPost, LikesOptions
+from arena.importers.likes import LikedPost
+from arena.importers.likes_options import LikesOptions
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

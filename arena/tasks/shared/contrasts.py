@@ -14,7 +14,8 @@ from arena.core.threads import Post
 from arena.importers import load_pairs, sample_by_post
 from arena.importers.cleaning import mask_award
 from arena.importers.funnel import Funnel
-from arena.importers.likes import LikedPost, LikesOptions, holds_likes, holds_pictures, load_likes
+from arena.importers.likes import LikedPost, holds_likes, holds_pictures, load_likes
+from arena.importers.likes_options import LikesOptions
 from arena.importers.likes_pairs import LikedPair, confounds, mine_pairs
 from arena.importers.likes_pictures import announce
 from arena.llm.embedding import embed
