@@ -80,7 +80,7 @@ def print_dry_run(plan: Plan, dry_run: DryRun, exam: DryRun | None = None) -> No
         for spec, recipient in role.recipients.items():
             print_note(f"Text for the {name}, {spec}, goes to {recipient}.")
         if role.pictures:
-            print_note(f"So do pictures, {len(role.pictures):,} in all, such as {min(role.pictures)}.")
+            print_note(f"Pictures go there too: {len(role.pictures):,}, such as {min(role.pictures)}.")
     for warning in warnings_before_paying(plan):
         print_note(f"\n{warning}", "yellow")
     parts = [dry_run]
