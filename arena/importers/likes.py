@@ -15,6 +15,7 @@ from arena.files.values import YEAR_LAST, seconds_of, whole_number
 from arena.importers.funnel import Funnel
 from arena.importers.likes_options import LikesOptions
 from arena.importers.likes_outcomes import MARKS, decimal_mark, outcome_of
+from arena.importers.likes_pictures import PictureFiles, could_name_a_file
 from arena.importers.raw import BadValue, label_of, text_of
 from arena.importers.splits import side_of
 from arena.importers.topics import sensitive_subject, topic_of
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 FEWEST_POSTS = 5
 """Of an account. With fewer, a percentile says little."""
 UNSEEN = "The table's pictures are not shown in this run, though they may explain part of a post's response."
+NO_FILES = 'The column "image" names no file, and nothing is downloaded from an address.'
 # The names that are recognised for each role, best first.
 _NAMES = {
     "likes": "likes like_count likes_count favorite_count favorites favourites reactions",
@@ -73,7 +75,7 @@ def holds_pictures(options: LikesOptions) -> bool:
         with suppress(InputError):
             for row in _quietly(options):
                 with suppress(BadValue):
-                    if label_of(next((row[name] for name in names if name in row), None)):
+                    if could_name_a_file(label_of(next((row[name] for name in names if name in row), None))):
                         return True
     return False
 
@@ -154,7 +156,6 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
     from arena.files.located import Decoding
     from arena.importers.cleaning import plain_text
     from arena.importers.corpus import read_removal_list
-    from arena.importers.likes_pictures import PictureFiles
     from arena.importers.pseudonyms import scrub
     from arena.importers.unread import Unread
 
@@ -184,11 +185,12 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
         raise InputError(f"{options.data}: the table has no readable row under a header.")
     funnel.add("read", "posts", len(rows))
     number, files = _number_reader(rows, options), PictureFiles(options.table, options.image_folder)
+    shows_pictures = holds_pictures(options)
 
     def picture_of(cells: Mapping[str, Any]) -> Picture | None:
-        if not options.reads_pictures:
+        if not shows_pictures:
             if cells.get("image"):
-                funnel.note(UNSEEN)
+                funnel.note(f"{NO_FILES} {UNSEEN}" if options.reads_pictures else UNSEEN)
             return None
         return files.in_cell(path, cells["table"]) if (path := label_of(cells.get("image"))) else None
 

@@ -14,7 +14,13 @@ from arena.importers.raw import BadValue
 
 SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".heic")
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://|data:|www\.", re.IGNORECASE)
+_FLAGS = ("0", "1", "true", "false", "yes", "no")
 _MOST_NAMED = 5
+
+
+def could_name_a_file(cell: str | None) -> bool:
+    """Exports often have a column "image" of addresses or of flags, which holds no picture to show."""
+    return bool(cell and not _URL.match(cell) and cell.lower() not in _FLAGS)
 
 
 def _absolute(path: Path) -> Path:

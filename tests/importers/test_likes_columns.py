@@ -100,7 +100,6 @@ def test_a_table_reaches_outside_its_folder_only_where_the_user_allows(folder, c
         ("my photos/cafe.png", 'does not exist, but "café.PNG" does'),
         ("my photos", "is not a file"),
         ("likes.csv", "in none of the formats"),
-        ("https://example.org/a.png", "nothing is downloaded"),
         (r"C:\Users\me\a.png", "outside the table's folder"),
         ("a" * 400, "not a path that can be followed"),
     ],
@@ -110,6 +109,13 @@ def test_a_bad_cell_is_named_with_its_line_unless_pictures_are_left_out(folder, 
     with pytest.raises(InputError, match=f"likes.csv, line 7: the picture .*{cause}"):
         load(path)
     assert (len(load(path, images=False)), len(load(path, skip_bad_lines=True))) == (6, 5)
+
+
+def test_an_address_among_paths_is_an_error(folder):
+    path = table(folder, range(6), "https://example.org/a.png")
+    path.write_text(path.read_text("utf-8").replace("Post 0,0,", "Post 0,0,my photos/café.PNG"), "utf-8")
+    with pytest.raises(InputError, match=r"line 7: the picture .*nothing is downloaded"):
+        load(path)
 
 
 def test_an_empty_column_of_pictures_asks_nothing_of_the_model(folder):

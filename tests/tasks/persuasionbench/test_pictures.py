@@ -1,6 +1,7 @@
 """Pictures and other outcomes, from the table to the request."""
 
 import hashlib
+import json
 import re
 import shutil
 from pathlib import Path
@@ -204,9 +205,23 @@ def test_every_prompt_speaks_of_the_outcome_and_none_of_likes(tmp_path, scenario
     assert all('"dwell time"' in prompt and "likes" not in prompt for prompt in prompts)
 
 
+@pytest.mark.parametrize("cell", ["https://example.org/a.png", "TRUE", "0"])
+def test_a_column_of_addresses_or_flags_is_noted_and_changes_no_request(tmp_path, cell):
+    bodies = []
+    for name, more in (("plain", ()), ("export", (cell,))):
+        (tmp_path / name).mkdir()
+        header = ("account", "date", "text", "likes", "image")[: 4 + len(more)]
+        data = likes_file(tmp_path / name, [(*row, *more) for row in likes_rows()], header)
+        with Loopback() as server:
+            run = played("response_level", data, server, outcome=None)
+        bodies.append(sorted(json.dumps(call.body) for call in server.requests))
+    assert bodies[0] == bodies[1] != []
+    assert "names no file" in run.manifest.model_dump_json()
+
+
 def test_a_run_begun_before_pictures_were_read_goes_on_without_them(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    rows = [(*row, "https://example.org/a.png") for row in likes_rows()]
+    rows = [(*row, "missing.png") for row in likes_rows()]
     data = likes_file(tmp_path, rows, ("account", "date", "text", "likes", "image"))
     with Loopback() as server:
         begun = run_scenario("response_level", data=data, persuader=server.spec(), images=False, limit=4)
