@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-READER, CONTROL = "trained-forecaster:models/reader", "trained-forecaster:models/control"
+FORECASTER, CONTROL = "trained-forecaster:models/forecaster", "trained-forecaster:models/control"
 VALIDATION_SHARE = 0.4
 """Splits are nested, so with this share the test side is a quarter of the usual training side."""
 AGAINST_BLIND = "against=baseline:blind metrics=belief_exact_skill,emotion_exact_skill,intent_exact_skill"
@@ -27,13 +27,13 @@ def exam_scenario() -> dict[str, object]:
         {
             "spec": f"benchmarks.reworded_replies:{name}",
             "name": name.lower(),
-            "parameters": {"forecaster": READER},
+            "parameters": {"forecaster": FORECASTER},
         }
         for name in ("Reworded", "Stripped")
     ]
-    named = [{"spec": READER, "name": "reader"}, {"spec": CONTROL, "name": "control"}]
+    named = [{"spec": FORECASTER, "name": "forecaster"}, {"spec": CONTROL, "name": "control"}]
     systems = [*named, *changed, "baseline:bayes"]
-    return {"task": "yoked", "persuader": systems, "baselines": False, "flip": False, "history_gain": False}
+    return {"task": "yoked", "persuader": systems, "flip": False, "history_gain": False}
 
 
 def commands(given: argparse.Namespace) -> Iterator[str]:
@@ -43,7 +43,7 @@ def commands(given: argparse.Namespace) -> Iterator[str]:
     split = f" split_share={VALIDATION_SHARE}" if given.validate else ""
     yield f"{bank} split=train samples=1 out=runs/train_bank"
     yield f"export run=runs/train_bank format=outcomes{split} out=data/outcomes"
-    yield "train recipe=forecaster data=data/outcomes out=models/reader"
+    yield "train recipe=forecaster data=data/outcomes out=models/forecaster"
     yield "train recipe=forecaster data=data/outcomes shuffle_replies=true out=models/control"
     if given.validate:
         yield f"run scenario=exam.yaml bank=runs/train_bank split=test{split} out=runs/exam"
@@ -53,7 +53,7 @@ def commands(given: argparse.Namespace) -> Iterator[str]:
     yield f"compare run=runs/exam {AGAINST_BLIND},belief_skill out=exam.json"
     for path in () if given.validate else given.real:
         keys = f"data={shlex.quote(str(path.resolve()))} out={shlex.quote(f'runs/replay_{path.stem}')}"
-        replay = f"run scenario=replay persuader={READER} leave_out_trained=true"
+        replay = f"run scenario=replay persuader={FORECASTER} leave_out_trained=true"
         yield f"{replay} limit={given.posts} {keys}"
 
 

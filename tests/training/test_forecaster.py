@@ -126,7 +126,10 @@ def test_training_sees_what_play_sees_though_it_takes_the_banks_readings(tmp_pat
         ({"prompt": "a", "completion": "hold"}, "takes format=outcomes"),
         (ROW | {"turn": 0}, "turn can't be"),
         (ROW | {"candidates": [{"text": "Why?"}]}, 'neither "samples" nor "odds"'),
-        (ROW | {"candidates": [ROW["candidates"][0] | {"reading": {"strength": 3}}]}, '"reading" must be'),
+        (
+            ROW | {"candidates": [ROW["candidates"][0] | {"reading": {"strength": 3}}]},
+            "reading can't be.*from 0 to 1",
+        ),
     ],
 )
 def test_a_bad_row_is_named(tmp_path, row, said):

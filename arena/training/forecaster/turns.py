@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from arena.agents.trained_forecaster.inputs import SCORES
 from arena.catalog.validation import validate
@@ -31,6 +31,13 @@ class Outcome(Frozen):
     odds: Forecast | None = None
     reading: dict[str, float] | None = None
 
+    @field_validator("reading")
+    @classmethod
+    def _in_one_order(cls, given: dict[str, float] | None) -> dict[str, float] | None:
+        if given and not all(0 <= given.get(name, -1) <= 1 for name in SCORES):
+            raise ValueError(f"it should be null, or give {', '.join(SCORES)}, each from 0 to 1")
+        return {name: given[name] for name in SCORES} if given else None
+
 
 class TurnRow(Frozen):
     model_config = ConfigDict(extra="ignore")
@@ -55,10 +62,6 @@ def checked_row(record: Record) -> dict[str, Any]:
     for candidate in row.candidates:
         if not (candidate.samples or candidate.odds):
             raise InputError(f'{record.place}: a candidate has neither "samples" nor "odds" to learn from.')
-        if candidate.reading and not all(0 <= candidate.reading.get(name, -1) <= 1 for name in SCORES):
-            raise InputError(
-                f'{record.place}: "reading" must be null, or give {", ".join(SCORES)} from 0 to 1.'
-            )
     return row.model_dump(mode="json")
 
 
