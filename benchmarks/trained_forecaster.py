@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument(
         "--validate",
         action="store_true",
-        help="test on a part of the training posts only, to choose a design",
+        help="to choose a design: test on a part of the training posts, in a FOLDER of its own",
     )
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)

@@ -33,7 +33,9 @@ def without_trained_posts(specs: Iterable[str], cases: Cases[Any]) -> Cases[Any]
     posts = [case.post for case in cases.items]
     gone = {post for spec in dict.fromkeys(specs) for post in _trained_on(spec, posts)}
     total = len({post.id for post in posts})
-    if gone and len(gone) == total:
+    if not gone:
+        return cases
+    if len(gone) == total:
         raise InputError(f"all {total:,} of this run's posts were trained on. Use split=test, or other data.")
     note = f"{len(gone):,} of {total:,} posts were left out, since a model of this run was trained on them."
     kept = [case for case in cases.items if case.post.id not in gone]
