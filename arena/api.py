@@ -99,8 +99,8 @@ class _Results(Results):
         run = load_run(self._folder)
         return replace(run, manifest=self._changed) if self._changed else run
 
-    def add(self, stored: str) -> None:
-        self._early.add(stored)
+    def add(self, episode: Path) -> None:
+        self._early.add(episode)
 
     def write(self) -> None:
         from arena.analysis.outputs import write_outputs

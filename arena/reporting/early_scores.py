@@ -1,9 +1,11 @@
 """Scoring each episode as it finishes, while calls are in flight, so that little is left for the end."""
 
+import asyncio
 import hashlib
 import io
 import pickle
 import tempfile
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +18,8 @@ from arena.core.spec import names_python_object
 from arena.reporting.explorer import MOST_EPISODES, ShelvedEpisode, shelved
 from arena.runs.folder import Run
 
+PAUSE_SECONDS = 0.01
+
 T = TypeVar("T")
 Part = Literal["scored", "shelved"]
 
@@ -27,26 +31,39 @@ class EarlyScores:
         manifest = run.manifest
         self._label_set, self._traits = manifest.label_set, run.task.traits
         # A user's code may be slow, and would hold up the calls.
-        is_users = manifest.own_metrics or names_python_object(manifest.task)
-        self._score = None if is_users else EpisodeScorer(run)
+        self._is_users = bool(manifest.own_metrics) or names_python_object(manifest.task)
+        self._score = EpisodeScorer(run)
+        self._waiting: deque[Path] = deque()
         self._in_report = set(list(manifest.cases)[: 1 + MOST_EPISODES // max(len(manifest.entrants), 1)])
         self._places: dict[tuple[Part, bytes], int] = {}
         self._file: IO[bytes] | None = None
 
-    def add(self, stored: str) -> None:
-        if self._score is None:
-            return
+    def add(self, path: Path) -> None:
+        """Episodes tend to finish together. They are scored one by one, and answers are read between."""
+        if not self._is_users:
+            if not self._waiting:
+                asyncio.get_running_loop().call_later(PAUSE_SECONDS, self._take_a_turn)
+            self._waiting.append(path)
+
+    def _take_a_turn(self) -> None:
+        self._score_next()
+        if self._waiting:
+            asyncio.get_running_loop().call_later(PAUSE_SECONDS, self._take_a_turn)
+
+    def _score_next(self) -> None:
+        path = self._waiting.popleft()
         # A fault must not stop a paid run. It comes up again, and is shown, when the episode is redone.
         with suppress(Exception):
             with using(self._label_set):
-                episode = Episode.model_validate_json(stored)
-            key = _hash(stored.encode(errors="replace"))
-            self._keep("scored", key, self._score(episode))
+                episode = Episode.model_validate_json(stored := path.read_bytes())
+            self._keep("scored", key := _hash(stored), self._score(episode))
             if episode.case in self._in_report:
-                self._keep("shelved", key, shelved(episode, self._traits, stored))
+                self._keep("shelved", key, shelved(episode, self._traits, stored.decode()))
 
     def scored(self, run: Run) -> Iterator[ScoredEpisode]:
-        return self._each(run, "scored", EpisodeScorer(run))
+        while self._waiting:
+            self._score_next()
+        return self._each(run, "scored", self._score)
 
     def shelved(self, run: Run) -> Iterator[ShelvedEpisode]:
         return self._each(run, "shelved", lambda episode: shelved(episode, run.task.traits))

@@ -45,13 +45,11 @@ class Unwatched(Watcher):
     """Shows nothing."""
 
 
-def store_episode(job: Job, episode: Episode) -> str:
-    """Returns the JSON that was stored."""
+def store_episode(job: Job, episode: Episode) -> None:
     try:
-        write_atomically(job.path, stored := episode.model_dump_json(exclude_defaults=True))
+        write_atomically(job.path, episode.model_dump_json(exclude_defaults=True))
     except OSError as error:
         raise RunStopped(f"can't write {job.path}: {error.strerror}") from None
-    return stored
 
 
 async def play_jobs(
@@ -59,7 +57,7 @@ async def play_jobs(
     jobs: Sequence[Job],
     registry: ModelRegistry,
     watcher: Watcher,
-    keep: Callable[[Job, Episode], object] = store_episode,
+    keep: Callable[[Job, Episode], None] = store_episode,
 ) -> str | None:
     """Play the jobs and close the registry. Returns why some are still pending, if any are."""
     scenario, task = plan.settings.scenario, plan.settings.task

@@ -1,6 +1,7 @@
 """Carrying out a plan in its folder: in this process, as one shard, or on a cluster."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from arena.core.episode import Episode
 from arena.core.errors import InputError
@@ -60,8 +61,8 @@ def execute_shard(plan: Plan, shard: Shard, watcher: Watcher) -> str | None:
 class Results:
     """Whoever turns a run's episodes into its results, under the folder's lock. This one makes none."""
 
-    def add(self, stored: str) -> None:
-        """The JSON of an episode that this process has just played."""
+    def add(self, episode: Path) -> None:
+        """One that this process has just played and stored."""
 
     def write(self) -> None:
         return
@@ -71,7 +72,8 @@ def execute(plan: Plan, watcher: Watcher, results: Results) -> str | None:
     """Play what is unfinished, then write the results. Returns why any episode is pending."""
 
     def keep_episode(job: Job, episode: Episode) -> None:
-        results.add(store_episode(job, episode))
+        store_episode(job, episode)
+        results.add(job.path)
 
     scenario = plan.settings.scenario
     _check(plan)

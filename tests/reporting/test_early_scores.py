@@ -27,7 +27,7 @@ def planted(out, **keys):
 
 def test_episodes_are_scored_between_calls_and_as_they_would_be_afterwards(tmp_path, monkeypatch):
     calls_so_far, score = [], EpisodeScorer.__call__
-    with Loopback() as server, monkeypatch.context() as patch:
+    with Loopback(latency=0.002) as server, monkeypatch.context() as patch:
         patch.setattr(EpisodeScorer, "__call__", lambda *a: calls_so_far.append(server.count) or score(*a))
         run = live(server, tmp_path, concurrency=1, by="topic")
     assert len(calls_so_far) == len(run.episodes)
@@ -49,8 +49,13 @@ def test_the_file_rules_where_it_differs_from_what_was_scored(tmp_path, monkeypa
     run = planted(tmp_path)
     first, *others = run.episodes.files()
     early = EarlyScores(run)
-    for path in (first, *others):
-        early.add(path.read_text("utf-8"))
+
+    async def finish():
+        for path in (first, *others):
+            early.add(path)
+
+    asyncio.run(finish())
+    assert next(early.scored(run)).record.ending != "cut_short"
     first.write_text(json.dumps(json.loads(first.read_bytes()) | {"ending": "cut_short"}))
     read, getitem = [], StoredEpisodes.__getitem__
     monkeypatch.setattr(StoredEpisodes, "__getitem__", lambda self, i: read.append(i) or getitem(self, i))
