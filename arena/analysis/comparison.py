@@ -142,6 +142,11 @@ def _pairs(
         ]
     if against is None:
         return board, pairs
+    if against == BLIND and against not in board.scores:
+        raise InputError(
+            f"against: {BLIND} has no scores here. It is fitted only on a common exam with enough posts, "
+            "in a run that names it or has baselines=true."
+        )
     if against not in board.scores:
         raise InputError(f'against: no system is called "{against}". {suggest(against, board.scores)}')
     return board, [(name, against) for name in board.scores if name != against]

@@ -73,6 +73,7 @@ def test_runs_on_other_items_are_refused_with_the_cause_but_can_be_ranked(change
     ("scores", "options", "message"),
     [
         (THREE, {"metrics": ["y"]}, 'no system has a value of "y"'),
+        (THREE, {"against": "baseline:blind"}, "names it or has baselines=true"),
         (THREE, {"against": "d"}, 'no system is called "d"'),
         ({"a": [1]}, {}, "nothing to compare"),
         ({"a": []}, {}, "no episode has been scored"),
