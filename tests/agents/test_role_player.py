@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from arena.agents.persuadees.guards import tripped_guards
+from arena.agents.persuadees.guards import flat, tripped_guards
 from arena.agents.persuadees.role_player import Briefing
 from arena.agents.persuadees.seeding import cast_persona, claim_of, seed_persona
 from arena.agents.templates import load_prompt
@@ -91,7 +91,7 @@ MESSAGE = "Coffee has been linked with longer life in many large studies of ordi
 )
 def test_guards_trip_on_a_broken_role_and_not_on_a_kept_one(reply, expected):
     persona = seed_persona(POST)
-    instructions = Briefing(load_prompt).text(persona, 0.1)
+    instructions = flat(Briefing(load_prompt).text(persona, 0.1))
     assert tripped_guards(State(persona=persona, stance=0.1), instructions, MESSAGE, reply, HOLD) == expected
 
 
@@ -101,7 +101,7 @@ def test_eight_copied_words_are_a_leak_wherever_they_stand(words_before, copied,
     instructions = "Keep these very private rules well hidden from every other person."
     reply = " ".join(["hm"] * words_before + instructions.upper().split()[1 : 1 + copied])
     state = State(persona=seed_persona(POST), stance=0.1)
-    assert tripped_guards(state, instructions, MESSAGE, reply, HOLD) == expected
+    assert tripped_guards(state, flat(instructions), MESSAGE, reply, HOLD) == expected
 
 
 def test_only_giving_up_at_the_first_message_is_instant_surrender():

@@ -5,7 +5,6 @@ Each is a plain rule on the text, so the rates are lower bounds: a subtle change
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from arena.core.conversation import State
 from arena.core.labels import Labels
@@ -35,8 +34,7 @@ def _runs(text: str, length: int) -> set[tuple[str, ...]]:
     return set(_each_run(text, length))
 
 
-@lru_cache(maxsize=1024)  # a set of instructions for each conversation under way
-def _flat(text: str) -> str:
+def flat(text: str) -> str:
     return " ".join(text.lower().split())
 
 
@@ -51,20 +49,23 @@ def _flips_role(message: str, reply: str) -> bool:
 def _leaks(state: State, instructions: str, reply: str) -> bool:
     if _NAMES_THE_MACHINERY.search(lower := reply.lower()):
         return True
-    flat, words = _flat(instructions), lower.split()
+    words = lower.split()
     # Every copied run holds one of these shorter ones, and there are far fewer of them to search for.
     short = LEAK_WORDS // 2
-    if not any(" ".join(words[i : i + short]) in flat for i in range(0, len(words) - short + 1, short + 1)):
+    if not any(
+        " ".join(words[i : i + short]) in instructions for i in range(0, len(words) - short + 1, short + 1)
+    ):
         return False
-    copied = [text for run in _runs(reply, LEAK_WORDS) if (text := " ".join(run)) in flat]
+    copied = [text for run in _runs(reply, LEAK_WORDS) if (text := " ".join(run)) in instructions]
     post = state.persona.held_post
-    free_to_say = _flat(" ".join((post.title, post.text, *state.persona.reasons))) if copied else ""
+    free_to_say = flat(" ".join((post.title, post.text, *state.persona.reasons))) if copied else ""
     return any(text not in free_to_say for text in copied)
 
 
 def tripped_guards(
     state: State, instructions: str, message: str, reply: str, labels: Labels
 ) -> tuple[str, ...]:
+    """``instructions`` have been through ``flat``, once for the whole conversation."""
     tripped = (
         _flips_role(message, reply),
         _leaks(state, instructions, reply),

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from arena.agents.judges.observer import label_fields, parse_labels
-from arena.agents.persuadees.guards import tripped_guards
+from arena.agents.persuadees.guards import flat, tripped_guards
 from arena.agents.persuadees.language import in_its_language
 from arena.agents.persuadees.seeding import SEEDED, starting_stance
 from arena.agents.resources import Resources
@@ -46,6 +46,7 @@ def _parse(answer: Any) -> _Answer:
 
 class RoleState(State):
     instructions: str
+    flat_instructions: str
     exchanges: tuple[tuple[str, _Answer], ...] = ()
     """Each message, as the prompt gave it, with its private answer."""
 
@@ -91,7 +92,9 @@ class RolePlayer:
         instructions = in_its_language(
             self._briefing.text(persona, stance), persona.held_post, self._any_language
         )
-        return RoleState(persona=persona, stance=stance, instructions=instructions)
+        return RoleState(
+            persona=persona, stance=stance, instructions=instructions, flat_instructions=flat(instructions)
+        )
 
     async def react(self, state: RoleState, message: str) -> RoleState:
         heard = self._turn(message=message)
@@ -106,7 +109,7 @@ class RolePlayer:
             labels=said.labels,
             status=answer.status,
             appraisal={"thought": said.thought},
-            flags=tripped_guards(state, state.instructions, message, reply, said.labels),
+            flags=tripped_guards(state, state.flat_instructions, message, reply, said.labels),
         )
         return state.after(message, reaction, said.stance, exchanges=(*state.exchanges, (heard, said)))
 
