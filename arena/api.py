@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -79,42 +78,44 @@ def rescore(folder: str | Path, metrics: Sequence[str] = (), by: Sequence[str] =
         return with_summary(release, summarize(release).summary)
     with locked(path):
         merge_shards(path)
-        _Results(path, wanted if metrics or by else None).write()
+        _write_results(path, wanted if metrics or by else None)
     return load_run(path)
 
 
+def _write_results(folder: Path, changed: Manifest | None = None, early: "EarlyScores | None" = None) -> None:
+    from arena.analysis.outputs import write_outputs
+    from arena.reporting.explorer import shelved_episodes
+    from arena.reporting.page import write_report
+
+    run = load_run(folder)
+    run = replace(run, manifest=changed) if changed else run
+    summary = write_outputs(run, early.scored(run) if early else None)
+    if changed:  # only now, so that a metric that fails is not kept
+        write_manifest(folder, changed)
+    if not run.pending:
+        with suppress(OSError):  # a read-only home folder must not cost the run its results
+            keep_cards(summary.cards)
+    write_report(
+        with_exam(run), folder / "report.html", episodes_of=early.shelved if early else shelved_episodes
+    )
+
+
 class _Results(Results):
-    """The summary, tables and report of a folder, by its stored manifest or by a changed one."""
+    """Scores episodes as they finish. Scoring is imported only once the first has, so calls start sooner."""
 
-    def __init__(self, folder: Path, changed: Manifest | None = None) -> None:
-        self._folder, self._changed = folder, changed
-
-    @cached_property
-    def _early(self) -> "EarlyScores":
-        from arena.reporting.early_scores import EarlyScores
-
-        return EarlyScores(self._run())
-
-    def _run(self) -> Run:
-        run = load_run(self._folder)
-        return replace(run, manifest=self._changed) if self._changed else run
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._early: EarlyScores | None = None
 
     def add(self, episode: Path) -> None:
+        from arena.reporting.early_scores import EarlyScores
+
+        self._early = self._early or EarlyScores(load_run(self._folder))
         self._early.add(episode)
 
     def write(self) -> None:
-        from arena.analysis.outputs import write_outputs
-        from arena.reporting.page import write_report
-
-        run = self._run()
-        summary = write_outputs(run, self._early.scored(run))
-        if self._changed:  # only now, so that a metric that fails is not kept
-            write_manifest(self._folder, self._changed)
-        if not run.pending:
-            with suppress(OSError):  # a read-only home folder must not cost the run its results
-                keep_cards(summary.cards)
-        write_report(with_exam(run), self._folder / "report.html", episodes_of=self._early.shelved)
+        _write_results(self._folder, early=self._early)
 
     def close(self) -> None:
-        if "_early" in vars(self):
+        if self._early:
             self._early.close()

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena.analysis.episode_scores import ScoredEpisode, scored_episodes
-from arena.analysis.path_tables import ABOUT, Row
+from arena.analysis.path_tables import ABOUT, Row, episode_row, turn_rows
 from arena.analysis.samples import csv_lines, sample_columns
+from arena.analysis.scoreboard import probes_of
 from arena.analysis.summarize import summarize
 from arena.core.cells import spreadsheet_safe
+from arena.core.own_metrics import own_metrics
 from arena.core.summary import Cell, Summary
 from arena.runs.atomic import replacing, write_atomically
 from arena.runs.folder import Run, load_run
@@ -60,9 +62,9 @@ class _PathTables:
     def __init__(self) -> None:
         self.tables = {"turns": _Table((*ABOUT, "turn")), "episodes": _Table(ABOUT)}
 
-    def add(self, scored: ScoredEpisode) -> None:
-        self.tables["turns"].add(scored.turns)
-        self.tables["episodes"].add([scored.row])
+    def add(self, turns: list[Row], row: Row) -> None:
+        self.tables["turns"].add(turns)
+        self.tables["episodes"].add([row])
 
 
 def write_outputs(run: Run, episodes: Iterable[ScoredEpisode] | None = None) -> Summary:
@@ -73,7 +75,7 @@ def write_outputs(run: Run, episodes: Iterable[ScoredEpisode] | None = None) -> 
         samples.write(csv_lines([sample_columns(run.manifest.label_set)]))
         for scored in scored_episodes(run) if episodes is None else episodes:
             samples.write(scored.samples)
-            paths.add(scored)
+            paths.add(scored.turns, scored.row)
             yield scored
 
     with replacing(run.folder / "samples.csv") as partial, partial.open("wb") as file:
@@ -90,7 +92,8 @@ def write_outputs(run: Run, episodes: Iterable[ScoredEpisode] | None = None) -> 
 def tables(run: Run | str | Path) -> dict[str, dict[str, list[Cell]]]:
     """A run's "turns" and "episodes", each as columns by name, which a pandas or polars DataFrame takes."""
     stored = run if isinstance(run, Run) else load_run(run)
-    paths = _PathTables()
-    for scored in scored_episodes(stored):
-        paths.add(scored)
+    paths, task, by = _PathTables(), stored.task, stored.manifest.by
+    own = own_metrics(stored.manifest.own_metrics)
+    for episode in stored.episodes:
+        paths.add(list(turn_rows(episode, by)), episode_row(episode, by, probes_of(episode, task, own)))
     return {name: table.columns() for name, table in paths.tables.items()}

@@ -73,10 +73,14 @@ def holds_pictures(options: LikesOptions) -> bool:
     if options.reads_pictures and holds_likes(options):
         names = _names_for("image", options)
         with suppress(InputError):
-            for row in _quietly(options):
-                with suppress(BadValue):
-                    if could_name_a_file(label_of(next((row[name] for name in names if name in row), None))):
-                        return True
+            cells = (next((row[name] for name in names if name in row), None) for row in _quietly(options))
+            return any(map(_could_be_a_picture, cells))
+    return False
+
+
+def _could_be_a_picture(cell: Any) -> bool:
+    with suppress(BadValue):
+        return could_name_a_file(label_of(cell))
     return False
 
 
@@ -185,7 +189,7 @@ def _posts(options: LikesOptions, funnel: Funnel) -> Iterator[LikedPost]:
         raise InputError(f"{options.data}: the table has no readable row under a header.")
     funnel.add("read", "posts", len(rows))
     number, files = _number_reader(rows, options), PictureFiles(options.table, options.image_folder)
-    shows_pictures = holds_pictures(options)
+    shows_pictures = options.reads_pictures and any(_could_be_a_picture(row.get("image")) for _, row in rows)
 
     def picture_of(cells: Mapping[str, Any]) -> Picture | None:
         if not shows_pictures:

@@ -73,19 +73,17 @@ def entry_for(line: Backend, role: str, request: Request) -> tuple[PlannedCall, 
     schema = request.schema and _schema_text(to_json(request.schema))
     if schema:
         texts[_text_id(schema)] = schema
-    asked = json.dumps(
-        {
-            "messages": [(role, _text_id(content)) for role, content in request.messages],
-            "schema": schema and _text_id(schema),
-            "max_tokens": request.max_tokens,
-            "temperature": request.temperature,
-            "prefill": request.prefill,
-            "choices": request.choices,
-        }
-    )
+    fields: dict[str, object] = {
+        "messages": [(role, _text_id(content)) for role, content in request.messages],
+        "schema": schema and _text_id(schema),
+        "max_tokens": request.max_tokens,
+        "temperature": request.temperature,
+        "prefill": request.prefill,
+        "choices": request.choices,
+    }
     if request.pictures:
-        shown = [(caption, each.hash, each.width, each.height) for caption, each in request.pictures]
-        asked = json.dumps(json.loads(asked) | {"pictures": shown})
+        fields["pictures"] = [(caption, p.hash, p.width, p.height) for caption, p in request.pictures]
+    asked = json.dumps(fields)
     path = well_formed(current_path())
     # The seed leaves out the back end, so that a server gives the same answers at any address.
     luck = luck_of(path, asked)
